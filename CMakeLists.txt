@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.24)
+project(onegin VERSION 0.1.0 DESCRIPTION "Exact and fast hidden Markov models" LANGUAGES CXX)
+
+option(ONEGIN_BUILD_CLI "Build the onegin command" ON)
+option(ONEGIN_BUILD_TESTS "Build the C++ tests" OFF)
+option(ONEGIN_BUILD_BENCHMARKS "Build the C++ benchmarks" OFF)
+option(ONEGIN_BUILD_PYTHON "Build the Python extension" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+include(cmake/dependencies.cmake)
+
+file(GLOB_RECURSE onegin_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(onegin STATIC ${onegin_sources})
+add_library(onegin::onegin ALIAS onegin)
+target_compile_features(onegin PUBLIC cxx_std_20)
+target_include_directories(onegin
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PRIVATE src)
+# The kernels are vectorised and unrolled by hand; -O3 would only slow the build.
+target_compile_options(onegin PRIVATE $<$<CONFIG:Release>:-O2> -fno-math-errno)
+target_link_libraries(onegin PRIVATE
+  hwy::hwy fmt::fmt ZLIB::ZLIB Threads::Threads
+  $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(ONEGIN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

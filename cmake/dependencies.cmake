@@ -1,0 +1,10 @@
+# Each dependency comes from the system when it is there, and otherwise from a pinned release.
+find_package(Threads REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(ZLIB REQUIRED)
+if(ONEGIN_BUILD_TESTS)
+  find_package(GTest REQUIRED)
+endif()

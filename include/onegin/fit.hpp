@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "onegin/families.hpp"
+#include "onegin/hmm.hpp"
+
+namespace onegin {
+
+/// How the first state's distribution is estimated.
+enum class Start {
+  smoothed,    ///< With one pseudo-count spread over the allowed states.
+  free,        ///< By maximum likelihood, which on one sequence puts all the weight on one state.
+  stationary,  ///< As the stationary distribution of the transitions.
+  uniform,
+};
+
+enum class Topology { ergodic, left_right };
+enum class Method { em, viterbi, variational, gibbs };
+enum class Criterion { bic, aic, icl, held_out };
+
+/// The numbers of states to try. With none given, more are tried while they help.
+struct StateRange {
+  StateRange() = default;
+  StateRange(std::size_t states)  // NOLINT(google-explicit-constructor): `.states = 3`
+      : least(states), most(states) {}
+  StateRange(std::size_t from, std::size_t to) : least(from), most(to) {}
+
+  std::size_t least = 0;
+  std::size_t most = 0;
+};
+
+struct Progress {
+  std::size_t states = 0;
+  std::string stage;
+  std::size_t iteration = 0;
+  double log_likelihood = 0;
+};
+
+struct FitOptions {
+  StateRange states;
+  Criterion criterion = Criterion::bic;  ///< Chooses among numbers of states.
+  EmissionShape emissions;
+  Start start = Start::smoothed;
+  Topology topology = Topology::ergodic;
+  std::size_t skips = 0;  ///< States that a left-to-right move may pass over.
+  Method method = Method::em;
+  /// Train from this model instead of searching. Its zeros stay zero and its states keep their
+  /// order.
+  std::optional<Hmm> init;
+  Estimation estimation;
+  Schema schema;      ///< Names for the messages, and for the fitted model to remember.
+  double effort = 1;  ///< Multiplies the work spent on searching.
+  std::size_t max_iterations = 10000;
+  double tolerance = 1e-6;  ///< Converged when the log-likelihood is about this near its limit.
+  std::uint64_t seed = 0;
+  unsigned threads = 0;
+  /// Called on the calling thread, at least several times a second. Throw from it to stop.
+  std::function<void(const Progress&)> progress;
+};
+
+/// One number of states that was tried.
+struct Candidate {
+  std::size_t states = 0;
+  std::size_t parameters = 0;
+  double log_likelihood = 0;
+  double aic = 0;
+  double bic = 0;
+  double score = 0;  ///< By the chosen criterion; the lowest wins.
+};
+
+struct Fit {
+  Hmm model;
+  double log_likelihood = 0;   ///< What `model.log_likelihood` gives for the same data.
+  std::size_t parameters = 0;  ///< The free ones.
+  double aic = 0;
+  double bic = 0;
+  bool converged = false;
+  std::size_t iterations = 0;
+  std::vector<double> history;  ///< The objective at each iteration of the winning start.
+  std::vector<double> shares;   ///< The part of the rows that each state explains.
+  std::size_t starts = 0;
+  std::size_t agreeing_starts = 0;  ///< Those that reached the winner's optimum.
+  std::vector<Candidate> candidates;
+  std::vector<std::string> warnings;
+};
+
+/// Finds the best model of the data. The result depends on the seed, not on the threads.
+Fit fit(const Sequences& data, const FitOptions& options = {});
+
+}  // namespace onegin

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "onegin/emissions.hpp"
+#include "onegin/execution.hpp"
+#include "onegin/matrix.hpp"
+#include "onegin/schema.hpp"
+#include "onegin/sequences.hpp"
+#include "onegin/statistics.hpp"
+#include "onegin/transitions.hpp"
+
+namespace onegin {
+
+/// A state for each row.
+struct Path {
+  Buffer<State> states;
+  /// Of the path and the data together, summed over the sequences.
+  double log_probability = 0;
+};
+
+struct Sample {
+  Matrix observations;
+  Buffer<State> states;
+};
+
+/// Posteriors and statistics from one pass. They are also the gradient of the log-likelihood: with
+/// respect to the log-likelihood of each row under each state (`posteriors`), and to the logs of
+/// the start and transition probabilities (`statistics.start`, `statistics.transitions`).
+struct Expectations {
+  Matrix posteriors;
+  Statistics statistics;
+};
+
+/// A hidden Markov model with K states. Immutable, cheap to copy and safe to share among threads.
+///
+/// Logarithms are natural. Results per row cover all T rows of the data, in their order. A value
+/// that the emissions cannot take throws DataError. A sequence of probability zero has
+/// log-likelihood minus infinity, and whatever needs its states throws ImpossibleSequence.
+class Hmm {
+ public:
+  /// Throws Error unless the parts agree in size and each distribution sums to 1.
+  Hmm(std::vector<double> start, Transitions transitions, EmissionsPtr emissions,
+      Schema schema = {});
+
+  std::size_t states() const { return start_.size(); }
+  std::span<const double> start() const { return start_; }
+  const Transitions& transitions() const { return transitions_; }
+  const EmissionsPtr& emissions() const { return emissions_; }
+  const Schema& schema() const { return *schema_; }
+
+  /// The same schema with other parameters.
+  Hmm with(std::vector<double> start, Transitions transitions, EmissionsPtr emissions) const;
+
+  /// Summed over the sequences, each times its weight.
+  double log_likelihood(const Sequences& data, Execution execution = {}) const;
+  /// One for each sequence.
+  std::vector<double> log_likelihoods(const Sequences& data, Execution execution = {}) const;
+
+  /// T x K: each state's probability given the rows up to and including this one.
+  Matrix filter(const Sequences& data, Execution execution = {}) const;
+  /// T x K: each state's probability given the whole sequence.
+  Matrix posteriors(const Sequences& data, Execution execution = {}) const;
+  /// A row for each two successive rows of a sequence, with the probability of state i followed by
+  /// state j in column i * K + j.
+  Matrix pair_posteriors(const Sequences& data, Execution execution = {}) const;
+
+  /// The most probable path. Ties go to the lowest state, deciding from the last row backwards.
+  Path viterbi(const Sequences& data, Execution execution = {}) const;
+  /// The most probable state of each row. As a path it may be impossible.
+  Path posterior_path(const Sequences& data, Execution execution = {}) const;
+  /// Of the data and these states together.
+  double log_probability(const Sequences& data, std::span<const State> states) const;
+
+  Sample sample(std::size_t steps, std::uint64_t seed = 0) const;
+
+  /// The E-step.
+  Statistics statistics(const Sequences& data, Execution execution = {}) const;
+  /// With sequence weights, the posteriors are multiplied by them too.
+  Expectations expectations(const Sequences& data, Execution execution = {}) const;
+  /// The M-step. Zeros stay zero, and a state without weight keeps its parameters.
+  Hmm reestimate(const Statistics& statistics, const Estimation& estimation = {}) const;
+
+ private:
+  Hmm(std::vector<double> start, Transitions transitions, EmissionsPtr emissions,
+      std::shared_ptr<const Schema> schema);
+
+  std::vector<double> start_;
+  Transitions transitions_;
+  EmissionsPtr emissions_;
+  std::shared_ptr<const Schema> schema_;
+};
+
+}  // namespace onegin

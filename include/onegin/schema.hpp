@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace onegin {
+
+/// How a file is divided into observations.
+enum class Format { table, fasta, characters, words };
+
+struct Column {
+  std::string name;
+  std::vector<std::string> symbols;  ///< The names of the values 0, 1, ...; none for numbers.
+
+  bool operator==(const Column&) const = default;
+};
+
+/// What a model remembers of its data, so that new data are read in the same way. All of it is
+/// optional.
+struct Schema {
+  std::vector<std::string> states;
+  std::vector<Column> columns;
+  std::string by;    ///< The column that says which sequence a row belongs to.
+  std::string time;  ///< The column that orders each sequence.
+  Format format = Format::table;
+
+  bool operator==(const Schema&) const = default;
+};
+
+}  // namespace onegin

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "onegin/matrix.hpp"
+
+namespace onegin {
+
+namespace inference {
+class Operators;
+}
+
+/// The most states that a hidden chain may have.
+inline constexpr std::size_t max_states = 65535;
+
+struct Transition {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  double weight = 0;
+};
+
+/// The weights, each from 0 to 1, of moving between hidden states. Immutable and cheap to copy.
+///
+/// It holds a list of entries, ordered by origin and then by destination: all K x K of them when
+/// made from a matrix. Time is spent only on the entries that are not zero.
+class Transitions {
+ public:
+  Transitions(const Matrix& weights);  // NOLINT(google-explicit-constructor): the same table
+  Transitions(std::initializer_list<std::initializer_list<double>> rows);
+  /// Moves that are not listed have weight zero.
+  static Transitions sparse(std::size_t states, std::vector<Transition> entries);
+
+  /// The same entries with other weights.
+  Transitions with_weights(std::vector<double> weights) const;
+
+  std::size_t states() const;
+  /// The entries that leave state i are those from offsets()[i] up to offsets()[i + 1].
+  std::span<const std::size_t> offsets() const;
+  std::span<const std::uint32_t> destinations() const;
+  std::span<const double> weights() const;
+
+  double operator()(std::size_t from, std::size_t to) const;
+  Matrix matrix() const;
+
+  /// The weights in the layouts that the recursions read.
+  const inference::Operators& operators() const;
+
+ private:
+  struct Storage;
+  explicit Transitions(std::shared_ptr<Storage> storage);
+
+  std::shared_ptr<const Storage> storage_;
+};
+
+}  // namespace onegin

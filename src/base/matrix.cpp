@@ -1,0 +1,60 @@
+#include "onegin/matrix.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/fail.hpp"
+#include "base/numbers.hpp"
+
+namespace onegin {
+
+void* detail::allocate(std::size_t bytes) {
+  constexpr std::size_t cache_line = 64;
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  const std::size_t alignment = bytes < 2 * huge_page ? cache_line : huge_page;
+  void* memory = std::aligned_alloc(alignment, round_up(bytes, alignment));
+  if (memory == nullptr) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  // Faulting in a large result by small pages takes longer than computing it.
+  if (alignment == huge_page) madvise(memory, round_up(bytes, alignment), MADV_HUGEPAGE);
+#endif
+  return memory;
+}
+
+void detail::release(void* memory) noexcept { std::free(memory); }
+
+Matrix::Matrix(std::initializer_list<std::initializer_list<double>> rows)
+    : rows_(rows.size()), columns_(rows.size() == 0 ? 0 : rows.begin()->size()) {
+  for (const auto& row : rows) {
+    if (row.size() != columns_) {
+      fail("a matrix has a row of {} values after one of {}", row.size(), columns_);
+    }
+    values_.insert(values_.end(), row);
+  }
+}
+
+Matrix::Matrix(std::size_t rows, std::size_t columns, std::span<const double> values)
+    : rows_(rows), columns_(columns), values_(values.begin(), values.end()) {
+  if (values.size() != rows * columns) {
+    fail("{} values do not fill a matrix of {} x {}", values.size(), rows, columns);
+  }
+}
+
+Matrix Matrix::filled(std::size_t rows, std::size_t columns, double value) {
+  Matrix matrix = unset(rows, columns);
+  std::fill(matrix.values_.begin(), matrix.values_.end(), value);
+  return matrix;
+}
+
+Matrix Matrix::unset(std::size_t rows, std::size_t columns) {
+  Matrix matrix;
+  if (columns != 0 && rows > matrix.values_.max_size() / columns) throw std::bad_alloc();
+  matrix.rows_ = rows;
+  matrix.columns_ = columns;
+  matrix.values_.resize(rows * columns);
+  return matrix;
+}
+
+}  // namespace onegin

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+// Turns log-likelihoods, [tile][state][lane], into likelihoods relative to each row's largest,
+// whose log goes to `offsets`, [tile][lane].
+
+namespace onegin::kernels {
+
+/// In place. Zero stays zero, and anything else is at least `likelihood_floor`.
+void exponentiate(double* values, std::size_t tiles, std::size_t states, double* offsets);
+
+/// Without loss of range: `out` is [tile][mantissas, exponents][state][lane].
+void exponentiate_wide(const double* logs, std::size_t tiles, std::size_t states, double* out,
+                       double* offsets);
+
+}  // namespace onegin::kernels

@@ -1,0 +1,10 @@
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS cpp/*.cpp)
+add_executable(onegin_tests ${test_sources})
+target_include_directories(onegin_tests PRIVATE cpp ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(onegin_tests PRIVATE ONEGIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(onegin_tests PRIVATE -O1)
+target_link_libraries(onegin_tests PRIVATE
+  onegin fmt::fmt nlohmann_json::nlohmann_json GTest::gtest_main)
+
+include(GoogleTest)
+gtest_discover_tests(onegin_tests DISCOVERY_MODE PRE_TEST)
