@@ -31,6 +31,9 @@ target_link_libraries(onegin PRIVATE
   hwy::hwy fmt::fmt ZLIB::ZLIB Threads::Threads
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
+if(ONEGIN_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
 if(ONEGIN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

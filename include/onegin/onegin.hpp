@@ -1,6 +1,9 @@
 #pragma once
 
+#include "onegin/dataset.hpp"
 #include "onegin/error.hpp"
 #include "onegin/families.hpp"
 #include "onegin/fit.hpp"
 #include "onegin/hmm.hpp"
+#include "onegin/model_file.hpp"
+#include "onegin/summary.hpp"

@@ -15,6 +15,23 @@ struct Column {
   bool operator==(const Column&) const = default;
 };
 
+/// The time from one row to the next. Where rows lie further apart, steps are missing.
+struct Interval {
+  enum class Unit {
+    unknown,  ///< To be found from the data.
+    row,      ///< Each row is one step, however far apart they are.
+    number,   ///< Of a time column that holds plain numbers.
+    second,
+    business_day,
+    month,
+  };
+
+  Unit unit = Unit::unknown;
+  double size = 1;
+
+  bool operator==(const Interval&) const = default;
+};
+
 /// What a model remembers of its data, so that new data are read in the same way. All of it is
 /// optional.
 struct Schema {
@@ -23,6 +40,7 @@ struct Schema {
   std::string by;    ///< The column that says which sequence a row belongs to.
   std::string time;  ///< The column that orders each sequence.
   Format format = Format::table;
+  Interval interval;  ///< Of the `time` column.
 
   bool operator==(const Schema&) const = default;
 };

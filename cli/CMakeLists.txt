@@ -1,0 +1,7 @@
+file(GLOB command_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(onegin_cli ${command_sources})
+set_target_properties(onegin_cli PROPERTIES OUTPUT_NAME onegin)
+target_compile_definitions(onegin_cli PRIVATE ONEGIN_VERSION="${PROJECT_VERSION}")
+# The library does the work; optimising this layer would only slow the build.
+target_compile_options(onegin_cli PRIVATE -O0)
+target_link_libraries(onegin_cli PRIVATE onegin CLI11::CLI11 fmt::fmt)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "onegin/matrix.hpp"
+#include "onegin/schema.hpp"
+
+namespace onegin {
+
+/// A named column of numbers, dates or text.
+struct TableColumn {
+  using Numbers = Buffer<double>;      ///< NaN is missing.
+  using Codes = Buffer<std::int32_t>;  ///< Positions in `texts`; -1 is missing.
+  using Bytes = Buffer<std::uint8_t>;  ///< The same for up to 255 texts; 255 is missing.
+
+  std::string name;
+  std::variant<Numbers, Codes, Bytes> cells;
+  std::vector<std::string> texts;  ///< Distinct, in any order.
+  bool dates = false;              ///< Whether the numbers are seconds since 1970.
+
+  std::size_t size() const;
+  /// Null for a column of text.
+  const Numbers* numbers() const { return std::get_if<Numbers>(&cells); }
+  /// The position of a row's text in `texts`, or -1 if it is missing.
+  std::int32_t code(std::size_t row) const;
+};
+
+/// Data as they stand in a file or a data frame. `Dataset` turns them into what a model takes.
+struct Table {
+  std::vector<TableColumn> columns;  ///< Of one size.
+  /// The sequences that the rows come in, such as files or records, unless a column says otherwise.
+  /// With none, the rows are one sequence.
+  std::vector<std::size_t> lengths;
+  std::vector<std::string> ids;  ///< None, or one for each of `lengths`.
+  Format format = Format::table;
+  /// Whether the source named the columns. If not, they meet a model's columns by position.
+  bool named = true;
+  std::string name = "the data";  ///< For messages.
+  /// Where a row came from, such as "sales.csv, line 212". By default "row 210", counted from 0.
+  std::function<std::string(std::size_t row)> place;
+  std::vector<std::string> warnings;
+
+  std::size_t rows() const { return columns.empty() ? 0 : columns.front().size(); }
+  /// The place of a row, and of its cell in `column` if that is given.
+  std::string where(std::size_t row, const TableColumn* column = nullptr) const;
+};
+
+}  // namespace onegin
