@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.24)
 project(onegin VERSION 0.1.0 DESCRIPTION "Exact and fast hidden Markov models" LANGUAGES CXX)
 
-option(ONEGIN_BUILD_CLI "Build the onegin command" ON)
+option(ONEGIN_BUILD_CLI "Build the onegin command" ${PROJECT_IS_TOP_LEVEL})
 option(ONEGIN_BUILD_TESTS "Build the C++ tests" OFF)
 option(ONEGIN_BUILD_BENCHMARKS "Build the C++ benchmarks" OFF)
 option(ONEGIN_BUILD_PYTHON "Build the Python extension" OFF)
@@ -14,16 +14,16 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 include(cmake/dependencies.cmake)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 file(GLOB_RECURSE onegin_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(onegin STATIC ${onegin_sources})
 add_library(onegin::onegin ALIAS onegin)
 target_compile_features(onegin PUBLIC cxx_std_20)
 target_include_directories(onegin
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE src)
 # The kernels are vectorised and unrolled by hand; -O3 would only slow the build.
 target_compile_options(onegin PRIVATE $<$<CONFIG:Release>:-O2> -fno-math-errno)
@@ -34,7 +34,12 @@ target_link_libraries(onegin PRIVATE
 if(ONEGIN_BUILD_CLI)
   add_subdirectory(cli)
 endif()
+if(ONEGIN_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 if(ONEGIN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/install.cmake)
