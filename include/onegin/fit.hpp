@@ -20,9 +20,19 @@ enum class Start {
   uniform,
 };
 
-enum class Topology { ergodic, left_right };
+enum class Topology {
+  ergodic,     ///< Any state may follow any other.
+  left_right,  ///< Sequences begin in state 0 and never move back.
+};
+
 enum class Method { em, viterbi, variational, gibbs };
-enum class Criterion { bic, aic, icl, held_out };
+
+enum class Criterion {
+  bic,
+  aic,
+  icl,       ///< BIC with the probability of the best path in place of the likelihood.
+  held_out,  ///< Minus twice the cross-validated log-likelihood.
+};
 
 /// The numbers of states to try. With none given, more are tried while they help.
 struct StateRange {
@@ -49,11 +59,24 @@ struct FitOptions {
   Start start = Start::smoothed;
   Topology topology = Topology::ergodic;
   std::size_t skips = 0;  ///< States that a left-to-right move may pass over.
+  /// K x K, or empty. The moves whose entry is zero are forbidden.
+  Matrix allowed;
+  /// A number for each state, or empty. States with the same number share their emissions.
+  std::vector<std::size_t> tied;
   Method method = Method::em;
   /// Train from this model instead of searching. Its zeros stay zero and its states keep their
   /// order.
   std::optional<Hmm> init;
+  /// Priors, frozen parameters (which keep their values in `init`) and variance floors. Floors that
+  /// are not given come from the data, and a fit that rests on those loses to one that does not.
   Estimation estimation;
+  /// Above zero, adapts `init` to the data: it is the mode of a prior that weighs as much as this
+  /// many rows in each state or mixture component.
+  double relevance = 0;
+  /// Baum-Welch from `init` exactly as printed: no acceleration, no floor that was not given, and a
+  /// stop one iteration after the log-likelihood gains less than `tolerance`, which may be
+  /// negative. `Fit::history` is then the log-likelihood before each iteration.
+  bool textbook = false;
   Schema schema;      ///< Names for the messages, and for the fitted model to remember.
   double effort = 1;  ///< Multiplies the work spent on searching.
   std::size_t max_iterations = 10000;
@@ -62,6 +85,8 @@ struct FitOptions {
   unsigned threads = 0;
   /// Called on the calling thread, at least several times a second. Throw from it to stop.
   std::function<void(const Progress&)> progress;
+  /// How a warning names a row. By default "row 12", counted from 0.
+  std::function<std::string(std::size_t row)> place;
 };
 
 /// One number of states that was tried.
@@ -71,26 +96,30 @@ struct Candidate {
   double log_likelihood = 0;
   double aic = 0;
   double bic = 0;
-  double score = 0;  ///< By the chosen criterion; the lowest wins.
+  double score = 0;        ///< By the chosen criterion; the lowest wins.
+  bool collapsed = false;  ///< Onto repeated values, so it loses to any that is not.
 };
 
 struct Fit {
   Hmm model;
-  double log_likelihood = 0;   ///< What `model.log_likelihood` gives for the same data.
+  double log_likelihood = 0;   ///< What `model.log_likelihood` gives for the data, unlabelled.
   std::size_t parameters = 0;  ///< The free ones.
   double aic = 0;
   double bic = 0;
   bool converged = false;
   std::size_t iterations = 0;
-  std::vector<double> history;  ///< The objective at each iteration of the winning start.
-  std::vector<double> shares;   ///< The part of the rows that each state explains.
+  /// The winning start's objective as it rose: the log-likelihood, with any labels, plus the log
+  /// density of any prior.
+  std::vector<double> history;
+  std::vector<double> shares;  ///< The part of the rows that each state explains.
   std::size_t starts = 0;
   std::size_t agreeing_starts = 0;  ///< Those that reached the winner's optimum.
   std::vector<Candidate> candidates;
   std::vector<std::string> warnings;
 };
 
-/// Finds the best model of the data. The result depends on the seed, not on the threads.
+/// Finds the best model of the data (docs/training.md). Labelled states keep their numbers. The
+/// result depends on the seed, not on the threads.
 Fit fit(const Sequences& data, const FitOptions& options = {});
 
 }  // namespace onegin
