@@ -1,0 +1,209 @@
+"""The private extension; its source is in python/src."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import Floats, States
+from ._custom import Adapter
+
+__version__: str
+
+def instruction_sets() -> list[str]: ...
+def instruction_set() -> str: ...
+def use_instruction_set(name: str, /) -> None: ...
+
+# data.cpp
+
+class Data:
+    def set_labels(self, labels: States, /) -> None: ...
+    def set_weights(self, weights: Floats, /) -> None: ...
+
+def borrow(array: NDArray[Any], lengths: object, /) -> Data | None: ...
+
+# table.cpp
+
+class Table:
+    lengths: list[int]
+    named: bool
+    def add_numbers(self, name: str, numbers: Floats, dates: bool, /) -> None: ...
+    def add_text(self, name: str, codes: NDArray[np.int32], texts: list[str], /) -> None: ...
+
+DateOrder: type[Enum]
+Gaps: type[Enum]
+
+class Choices:
+    columns: list[str]
+    by: str
+    time: str
+    labels: str
+    weights: str
+    family: str
+    families: dict[str, str]
+    dates: Enum
+    gaps: Enum
+    def match(self, model: Hmm, /) -> None: ...
+
+def arrange(table: Table, choices: Choices, /) -> Data: ...
+def warnings(data: Data, /) -> list[str]: ...
+
+# transitions.cpp
+
+class Transitions:
+    @staticmethod
+    def dense(weights: Floats, /) -> Transitions: ...
+    @staticmethod
+    def sparse(
+        states: int, origins: NDArray[np.uint64], ends: NDArray[np.uint64], weights: Floats, /
+    ) -> Transitions: ...
+    def offsets(self) -> NDArray[np.uint64]: ...
+    def destinations(self) -> NDArray[np.uint32]: ...
+    def weights(self) -> Floats: ...
+    def matrix(self) -> Floats: ...
+
+# emissions.cpp
+
+class Parameter:
+    name: str
+    per_state: bool
+    values: Floats
+
+class Description:
+    family: str
+    parameters: list[Parameter]
+    parts: list[Description]
+    def __init__(
+        self, family: str, parameters: list[tuple[str, Floats]], parts: list[Description], /
+    ) -> None: ...
+
+class Emissions:
+    states: int
+    columns: int
+    def describe(self) -> Description: ...
+
+def make_emissions(description: Description, /) -> Emissions: ...
+def family_names() -> list[str]: ...
+
+# custom_emissions.cpp
+
+def custom_emissions(adapter: Adapter, /) -> Emissions: ...
+def adapter_of(emissions: Emissions, /) -> Adapter | None: ...
+
+# statistics.cpp
+
+class Statistics:
+    log_likelihood: float
+    start: Floats
+    end: Floats
+    transitions: Floats
+    layout: list[tuple[int, int]]
+    emissions: Floats
+    def __init__(
+        self,
+        log_likelihood: float,
+        start: Floats,
+        end: Floats,
+        transitions: Floats,
+        layout: list[tuple[int, int]],
+        emissions: Floats,
+        /,
+    ) -> None: ...
+    def plus(self, other: Statistics, /) -> Statistics: ...
+    def times(self, factor: float, /) -> Statistics: ...
+
+class Estimation:
+    priors: dict[str, list[float]]
+    frozen: dict[str, list[bool]]
+    variance_floors: list[float]
+
+# hmm.cpp
+
+class Column:
+    name: str
+    symbols: list[str]
+    def __init__(self, name: str, symbols: list[str], /) -> None: ...
+
+class Schema:
+    states: list[str]
+    columns: list[Column]
+    by: str
+    time: str
+    def __init__(self, states: list[str], columns: list[Column], by: str, time: str, /) -> None: ...
+
+class Hmm:
+    states: int
+    start: Floats
+    transitions: Transitions
+    emissions: Emissions
+    schema: Schema
+    def __init__(
+        self, start: Floats, transitions: Transitions, emissions: Emissions, schema: Schema, /
+    ) -> None: ...
+    def log_likelihood(self, data: Data, threads: int, /) -> float: ...
+    def log_likelihoods(self, data: Data, threads: int, /) -> Floats: ...
+    def filter(self, data: Data, threads: int, /) -> Floats: ...
+    def posteriors(self, data: Data, threads: int, /) -> Floats: ...
+    def pair_posteriors(self, data: Data, threads: int, /) -> Floats: ...
+    def viterbi(self, data: Data, threads: int, /) -> tuple[States, float]: ...
+    def posterior_path(self, data: Data, threads: int, /) -> tuple[States, float]: ...
+    def statistics(self, data: Data, threads: int, /) -> Statistics: ...
+    def expectations(self, data: Data, threads: int, /) -> tuple[Floats, Statistics]: ...
+    def log_probability(self, data: Data, states: States, /) -> float: ...
+    def sample(self, steps: int, seed: int, /) -> tuple[Floats, States]: ...
+    def reestimate(self, statistics: Statistics, estimation: Estimation, /) -> Hmm: ...
+
+def save(model: Hmm, path: str, /) -> None: ...
+def load(path: str, /) -> Hmm: ...
+def to_json(model: Hmm, /) -> str: ...
+def from_json(text: str, /) -> Hmm: ...
+def summary(model: Hmm, /) -> str: ...
+def to_dot(model: Hmm, /) -> str: ...
+
+# fit.cpp
+
+Covariance: type[Enum]
+Start: type[Enum]
+Topology: type[Enum]
+Method: type[Enum]
+Criterion: type[Enum]
+
+class StateRange:
+    def __init__(self, least: int, most: int, /) -> None: ...
+
+class EmissionShape:
+    families: list[str]
+    covariance: Enum
+    mixtures: int
+
+class FitOptions:
+    states: StateRange
+    criterion: Enum
+    emissions: EmissionShape
+    start: Enum
+    topology: Enum
+    skips: int
+    allowed: Floats
+    tied: list[int]
+    method: Enum
+    init: Hmm | None
+    estimation: Estimation
+    relevance: float
+    textbook: bool
+    effort: float
+    max_iterations: int
+    tolerance: float
+    seed: int
+    threads: int
+
+class Fit:
+    """Also has each field of onegin.Fit."""
+
+    model: Hmm
+    log_likelihood: float
+
+def fit(
+    data: Data, options: FitOptions, report: Callable[[int, str, int, float], object] | None, /
+) -> Fit: ...

@@ -1,0 +1,185 @@
+"""Turns each form of `data` into what the extension works on."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypedDict
+
+import numpy as np
+
+from . import _core
+from ._arguments import choice, floats, integers, names
+from ._errors import Error
+from ._table import add_column, as_array, frame_columns, is_frame
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+Data = Any
+"""An array of T or T x D values, a list of such arrays, a string, or a data frame."""
+
+
+class DataOptions(TypedDict, total=False):
+    """The keywords that every call on data takes."""
+
+    columns: str | Iterable[str] | None
+    """The columns of a frame to model."""
+    by: str | ArrayLike | None
+    """A column, or a value for each row: the rows with one value form a sequence."""
+    time: str | ArrayLike | None
+    """A column, or a value for each row, that orders each sequence."""
+    labels: str | ArrayLike | None
+    """A column, or a state for each row, where -1 is unknown."""
+    weights: str | ArrayLike | None
+    """A column, or a weight for each sequence."""
+    dates: str
+    """How to read 03/04/2025: "automatic", "day-first" or "month-first"."""
+    gaps: str
+    """What a gap in regular times means: "missing" steps, or nothing ("ignore")."""
+
+
+class Source:
+    """Data in any form, brought to an array or a frame with the lengths of its sequences."""
+
+    def __init__(
+        self, data: Data, lengths: ArrayLike | None, options: DataOptions, model: _core.Hmm | None
+    ) -> None:
+        """The data have to match `model`, if there is one."""
+        for keyword in options.keys() - DataOptions.__annotations__:
+            raise TypeError(f"unexpected keyword argument {keyword!r}")
+        self.options: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
+        self.lengths = None if lengths is None else integers(lengths, "lengths", 0, np.int64)
+        self.values: Any = data
+        self.model = model
+        if _is_list_of_sequences(data, None if model is None else model.emissions.columns):
+            if lengths is not None:
+                raise Error("a list of sequences has its own lengths; leave `lengths` out")
+            self.lengths = np.array([len(sequence) for sequence in data], dtype=np.int64)
+            self.values = _joined(data)
+        elif not is_frame(data):
+            self.values = _rows(data)
+
+    def is_plain(self) -> bool:
+        """Whether the data are numbers that need no arranging."""
+        if not isinstance(self.values, np.ndarray) or self.values.dtype.kind not in "biuf":
+            return False
+        return all(
+            keyword in ("labels", "weights") and np.asarray(value).dtype.kind in "biuf"
+            for keyword, value in self.options.items()
+        )
+
+    def borrowed(self) -> _core.Data:
+        """Plain data, copied only if their type or layout demands it."""
+        data = _core.borrow(self.values, self.lengths)
+        if data is None:
+            data = _core.borrow(np.array(self.values, np.float64, order="C"), self.lengths)
+            assert data is not None
+        if "labels" in self.options:
+            labels = np.nan_to_num(as_array(self.options["labels"]), nan=-1)
+            data.set_labels(integers(labels, "labels", -1, np.int32))
+        if "weights" in self.options:
+            data.set_weights(floats(self.options["weights"], "weights", 1))
+        return data
+
+    def arranged(self, choices: _core.Choices) -> _core.Data:
+        """Any data, by way of a table."""
+        options = self.options
+        if self.model is not None:
+            choices.match(self.model)
+        choices.columns = names(options.get("columns", ()))
+        choices.dates = choice(_core.DateOrder, options.get("dates", "automatic"), "dates")
+        choices.gaps = choice(_core.Gaps, options.get("gaps", "missing"), "gaps")
+        table = _core.Table()
+        table.named = is_frame(self.values)
+        if self.lengths is not None:
+            if self.lengths.sum() != len(self.values):
+                raise Error(
+                    f"the lengths add up to {self.lengths.sum()}, "
+                    f"but the data have {len(self.values)} rows"
+                )
+            table.lengths = self.lengths.tolist()
+        roles = self._roles(choices)
+        for name, column in self._columns(choices) + roles:
+            add_column(table, name, column)
+        return _core.arrange(table, choices)
+
+    def _columns(self, choices: _core.Choices) -> list[tuple[str, Any]]:
+        if is_frame(self.values):
+            wanted = {choices.by, choices.time, choices.labels, choices.weights}
+            if self.model is not None:
+                wanted |= {self.model.schema.by, self.model.schema.time}
+            return frame_columns(self.values, wanted)
+        columns = self.values.T if self.values.ndim == 2 else [self.values]
+        return [(str(index), column) for index, column in enumerate(columns)]
+
+    def _roles(self, choices: _core.Choices) -> list[tuple[str, Any]]:
+        """Names the column for each role, and returns those that were given as values."""
+        columns = []
+        for role in ("by", "time", "labels", "weights"):
+            value = self.options.get(role, "")
+            setattr(choices, role, value if isinstance(value, str) else role)
+            if not isinstance(value, str):
+                columns.append((role, self._per_row(role, value)))
+        return columns
+
+    def _per_row(self, role: str, values: Any) -> Any:
+        rows = len(self.values)
+        if role == "weights":
+            lengths = [rows] if self.lengths is None else self.lengths
+            if len(values) == len(lengths):
+                values = np.repeat(values, lengths)
+        elif role == "labels" and np.asarray(values).dtype.kind in "if":
+            values = np.where(np.asarray(values) == -1, np.nan, values)
+        if len(values) != rows:
+            raise Error(f"{role} has {len(values)} values for {rows} rows; or name a column")
+        return values
+
+
+def warn_about(data: _core.Data) -> None:
+    """Issues the table's warnings at the line that called into this package."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back is not None and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    for message in _core.warnings(data):
+        warnings.warn(message, stacklevel=level)
+
+
+def _is_list_of_sequences(data: Data, width: int | None) -> bool:
+    """Nested lists of equal length are rows, unless the model has one column and they do not."""
+    if isinstance(data, np.ndarray):
+        return data.ndim == 3
+    if not isinstance(data, (list, tuple)) or not data:
+        return False
+    if not isinstance(data[0], (list, tuple)):
+        return np.ndim(data[0]) > 0
+    if any(np.ndim(cell) > 0 for cell in data[0][:1]) or (width == 1 and len(data[0]) != 1):
+        return True
+    return any(len(row) != len(data[0]) for row in data if hasattr(row, "__len__"))
+
+
+def _rows(data: Data) -> NDArray[Any]:
+    try:
+        array = as_array(list(data) if isinstance(data, str) else data)
+    except ValueError as error:
+        raise Error(f"the data are not an array of T or T x D values: {error}") from None
+    if array.ndim not in (1, 2):
+        raise Error(
+            "the data must be an array of T or T x D values, a list of such arrays or a data "
+            f"frame, not this {type(data).__name__} with {array.ndim} axes"
+        )
+    return array
+
+
+def _joined(sequences: Data) -> Any:
+    if isinstance(sequences, np.ndarray):
+        return as_array(sequences).reshape(-1, sequences.shape[2])
+    if hasattr(sequences[0], "iloc") and is_frame(sequences[0]):
+        return sys.modules["pandas"].concat(sequences)
+    arrays = [_rows(sequence) for sequence in sequences]
+    arrays = [array.reshape(len(array), -1) for array in arrays if len(array)]
+    widths = {array.shape[1] for array in arrays}
+    if len(widths) > 1:
+        raise Error(f"the sequences differ in their numbers of columns: {sorted(widths)}")
+    return np.concatenate(arrays) if arrays else np.empty(0)

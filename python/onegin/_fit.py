@@ -1,0 +1,215 @@
+"""Finding the best model of some data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from . import _core
+from ._arguments import choice, count, floats, integers, names
+from ._data import Data, DataOptions, Source
+from ._errors import Error
+from ._hmm import HMM
+from ._progress import Progress, ProgressBar
+from ._statistics import estimation
+from ._table import is_frame
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+    from typing_extensions import Unpack
+
+    Family = str | Iterable[str] | Mapping[str, str] | None
+
+
+class Candidate(NamedTuple):
+    """One number of states that was tried. The lowest `score`, by the criterion, wins."""
+
+    states: int
+    parameters: int
+    log_likelihood: float
+    aic: float
+    bic: float
+    score: float
+    collapsed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A fitted model and how the fit went. Printing it gives a summary."""
+
+    model: HMM = field(repr=False)
+    log_likelihood: float
+    """What `model.log_likelihood` gives for the same data."""
+    parameters: int
+    """The number of free ones."""
+    aic: float
+    bic: float
+    converged: bool
+    iterations: int
+    history: list[float] = field(repr=False)
+    """The objective at each iteration of the winning start."""
+    shares: list[float] = field(repr=False)
+    """The part of the rows that each state explains."""
+    starts: int
+    agreeing_starts: int
+    """Those that reached the winner's optimum."""
+    candidates: list[Candidate] = field(repr=False)
+    warnings: list[str]
+    summary: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def fit(
+    data: Data,
+    lengths: ArrayLike | None = None,
+    *,
+    states: int | range | tuple[int, int] | None = None,
+    criterion: str = "bic",
+    family: Family = None,
+    covariance: str = "full",
+    mixtures: int = 1,
+    start: str = "smoothed",
+    topology: str = "ergodic",
+    skips: int = 0,
+    allowed: ArrayLike | None = None,
+    tied: ArrayLike = (),
+    method: str = "em",
+    init: HMM | None = None,
+    priors: Mapping[str, ArrayLike] | None = None,
+    frozen: Iterable[str] | Mapping[str, ArrayLike] = (),
+    variance_floors: ArrayLike = (),
+    relevance: float = 0,
+    textbook: bool = False,
+    effort: float = 1,
+    max_iterations: int = 10000,
+    tolerance: float = 1e-6,
+    seed: int = 0,
+    threads: int = 0,
+    progress: bool | Callable[[Progress], object] = False,
+    **data_options: Unpack[DataOptions],
+) -> Fit:
+    """Finds the best model of the data. The result depends on the seed, not on the threads.
+
+    Args:
+        data: As `HMM` takes them, with `lengths` or the keywords of `DataOptions`.
+        states: A number, a `range`, or the least and the most. By default more are tried while
+            they help.
+        criterion: Chooses among numbers of states: "bic", "aic", "icl" or "held-out".
+        family: One of `family_names()`, a list with one for each column, or a mapping by column.
+            The default is "gaussian", or "categorical" for text and columns of two values.
+        covariance: "full", "diagonal", "tied" or "spherical".
+        mixtures: Components in each state.
+        start: The first state's distribution: "smoothed", "free", "stationary" or "uniform".
+        topology: "ergodic" or "left-right".
+        skips: States that a left-to-right move may pass over.
+        allowed: K x K, where zero forbids a move.
+        tied: A number for each state; states with the same number share their emissions.
+        method: "em", "viterbi", "variational" or "gibbs".
+        init: A model to train instead of searching. Its zeros and its order of states are kept.
+        priors: Hyperparameters by name, such as `{"transitions": 2}`.
+        frozen: Names of parameters that keep their values in `init`, or masks by name.
+        variance_floors: The least variance, for all columns or for each.
+        relevance: Above zero, adapts `init`, which weighs as much as this many rows in each state.
+        textbook: Baum-Welch from `init` exactly as printed, with no acceleration or safeguards.
+        effort: Multiplies the work spent on searching.
+        max_iterations: For each start.
+        tolerance: Converged when the log-likelihood is about this near its limit.
+        seed: Of the search.
+        threads: 0 means every core.
+        progress: True for a bar on standard error, or a function that is called with a `Progress`.
+    """
+    if init is not None and not isinstance(init, HMM):
+        raise Error(f"init must be a onegin.HMM, not {type(init)}")
+    options = _core.FitOptions()
+    options.states = _state_range(states)
+    options.criterion = choice(_core.Criterion, criterion, "criterion")
+    options.emissions.covariance = choice(_core.Covariance, covariance, "covariance")
+    options.emissions.mixtures = count(mixtures, "mixtures", 1)
+    options.start = choice(_core.Start, start, "start")
+    options.topology = choice(_core.Topology, topology, "topology")
+    options.skips = count(skips, "skips")
+    if allowed is not None:
+        options.allowed = floats(allowed, "allowed", 2)
+    options.tied = integers(tied, "tied", 0, np.int64).tolist()
+    options.method = choice(_core.Method, method, "method")
+    options.init = None if init is None else init._native
+    options.estimation = estimation(priors, frozen, variance_floors)
+    options.relevance = relevance
+    options.textbook = bool(textbook)
+    options.effort = effort
+    options.max_iterations = count(max_iterations, "max_iterations")
+    options.tolerance = tolerance
+    options.seed = count(seed, "seed")
+    options.threads = count(threads, "threads")
+
+    source = Source(data, lengths, data_options, options.init)
+    if source.is_plain() and _needs_no_table(source, family, init):
+        options.emissions.families = names(family or ())
+        return _result(_run(source.borrowed(), options, progress))
+    return _result(_run(source.arranged(_families(source, family)), options, progress))
+
+
+def _state_range(states: int | range | tuple[int, int] | None) -> _core.StateRange:
+    if states is None:
+        return _core.StateRange(0, 0)
+    if isinstance(states, range):
+        ends = [states.start, states.stop - 1] if states.step == 1 else []
+    else:
+        ends = list(states) if isinstance(states, tuple) else [states, states]
+    if len(ends) != 2:
+        raise Error(f"states is {states!r}; give a number, a range in steps of 1, or (least, most)")
+    return _core.StateRange(*(count(end, "states", 1) for end in ends))
+
+
+def _needs_no_table(source: Source, family: Family, init: HMM | None) -> bool:
+    if init is not None:
+        return init._takes_indices
+    if family is not None:
+        return not isinstance(family, Mapping)
+    # The table gives columns of two values their default family. A glance rules most data out.
+    head = source.values[:1000].T
+    return all(len(np.unique(column[column == column])) > 2 for column in np.atleast_2d(head))
+
+
+def _families(source: Source, family: Family) -> _core.Choices:
+    choices = _core.Choices()
+    if isinstance(family, Mapping):
+        choices.families = {str(column): name for column, name in family.items()}
+    elif isinstance(family, str):
+        choices.family = family
+    elif family is not None:
+        if is_frame(source.values):
+            raise Error("for a frame, give one family, or a mapping from columns to families")
+        choices.families = {str(index): name for index, name in enumerate(family)}
+    return choices
+
+
+def _run(
+    data: _core.Data, options: _core.FitOptions, progress: bool | Callable[[Progress], object]
+) -> _core.Fit:
+    if callable(progress):
+        return _core.fit(data, options, lambda *stand: progress(Progress(*stand)))
+    if not progress:
+        return _core.fit(data, options, None)
+    bar, outcome = ProgressBar(), "stopped"
+    try:
+        result = _run(data, options, bar)
+        outcome = f"{result.model.states} states, log-likelihood {result.log_likelihood:.10g}"
+        return result
+    finally:
+        bar.finish(outcome)
+
+
+def _result(native: _core.Fit) -> Fit:
+    values: dict[str, Any] = {entry.name: getattr(native, entry.name) for entry in fields(Fit)}
+    values["model"] = HMM._wrap(native.model)
+    values["candidates"] = [
+        Candidate(*(getattr(candidate, name) for name in Candidate._fields))
+        for candidate in values["candidates"]
+    ]
+    return Fit(**values)

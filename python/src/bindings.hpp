@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "onegin/emissions.hpp"
+
+// The extension onegin._core is private: the typed and documented API is the Python package, and
+// _core.pyi declares what is bound here.
+
+namespace onegin::python {
+
+namespace nb = nanobind;
+
+/// Emissions as Python holds them.
+struct EmissionsHandle {
+  EmissionsPtr emissions;
+};
+
+/// Lets other Python threads run, and worker threads call emissions written in Python.
+template <class Function>
+auto without_gil(const Function& function) {
+  const nb::gil_scoped_release released;
+  return function();
+}
+
+void bind_data(nb::module_& module);
+void bind_table(nb::module_& module);
+void bind_transitions(nb::module_& module);
+void bind_emissions(nb::module_& module);
+void bind_custom_emissions(nb::module_& module);
+void bind_statistics(nb::module_& module);
+void bind_hmm(nb::module_& module);
+void bind_fit(nb::module_& module);
+
+}  // namespace onegin::python
