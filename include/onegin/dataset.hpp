@@ -96,6 +96,8 @@ class Dataset {
   }
 
  private:
+  /// The row at that step or, in a gap, the next.
+  std::size_t row_at(std::size_t step) const;
   void restate(Error& error) const;
 
   Table source_;  ///< Without its columns.

@@ -16,7 +16,8 @@ namespace onegin {
 struct TableColumn {
   using Numbers = Buffer<double>;      ///< NaN is missing.
   using Codes = Buffer<std::int32_t>;  ///< Positions in `texts`; -1 is missing.
-  using Bytes = Buffer<std::uint8_t>;  ///< The same for up to 255 texts; 255 is missing.
+  using Bytes = Buffer<std::uint8_t>;  ///< The same for up to 255 texts.
+  static constexpr std::uint8_t missing_byte = 255;
 
   std::string name;
   std::variant<Numbers, Codes, Bytes> cells;
@@ -27,7 +28,11 @@ struct TableColumn {
   /// Null for a column of text.
   const Numbers* numbers() const { return std::get_if<Numbers>(&cells); }
   /// The position of a row's text in `texts`, or -1 if it is missing.
-  std::int32_t code(std::size_t row) const;
+  std::int32_t code(std::size_t row) const {
+    if (const auto* codes = std::get_if<Codes>(&cells)) return (*codes)[row];
+    const std::uint8_t byte = std::get<Bytes>(cells)[row];
+    return byte == missing_byte ? -1 : byte;
+  }
 };
 
 /// Data as they stand in a file or a data frame. `Dataset` turns them into what a model takes.
@@ -43,11 +48,12 @@ struct Table {
   std::string name = "the data";  ///< For messages.
   /// Where a row came from, such as "sales.csv, line 212". By default "row 210", counted from 0.
   std::function<std::string(std::size_t row)> place;
+  std::vector<std::string> unread;  ///< The names of the source's other columns, for messages.
   std::vector<std::string> warnings;
 
   std::size_t rows() const { return columns.empty() ? 0 : columns.front().size(); }
   /// The place of a row, and of its cell in `column` if that is given.
-  std::string where(std::size_t row, const TableColumn* column = nullptr) const;
+  std::string where(std::size_t row, const std::string& column = "") const;
 };
 
 }  // namespace onegin

@@ -1,0 +1,243 @@
+#include "onegin/dataset.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "base/fail.hpp"
+#include "io/annotations.hpp"
+#include "io/convert.hpp"
+#include "io/index_columns.hpp"
+#include "io/observations.hpp"
+#include "io/roles.hpp"
+#include "io/text.hpp"
+#include "io/timeline.hpp"
+
+namespace onegin {
+namespace {
+
+void check_shape(const Table& table) {
+  for (const TableColumn& column : table.columns) {
+    if (column.size() != table.rows()) {
+      fail("column {} has {} rows, but the first has {}", io::in_quotes(column.name), column.size(),
+           table.rows());
+    }
+  }
+  if (table.rows() == 0 && table.unread.empty()) fail("{} has no rows of data", table.name);
+}
+
+/// The first column without a use that indexes the rows; one of dates if there is one.
+const TableColumn* find_index(const Table& table, const io::Roles& roles,
+                              std::span<TableColumn* const> modelled, const io::Order& order) {
+  if (roles.time != nullptr) return roles.time;
+  const TableColumn* index = nullptr;
+  for (const TableColumn& column : table.columns) {
+    if (roles.has(column) ||
+        std::find(modelled.begin(), modelled.end(), &column) != modelled.end() ||
+        !io::is_index(table, column, order)) {
+      continue;
+    }
+    if (column.dates || io::is_name_of_time(column.name) || io::runs_backwards(column, order))
+      return &column;
+    if (index == nullptr) index = &column;
+  }
+  return index;
+}
+
+void put_oldest_first(Table& table, const TableColumn& index, io::Order& order) {
+  std::vector<double> times(table.rows());
+  std::iota(times.rbegin(), times.rend(), 0.0);
+  io::sort_by_time(order, times);
+  table.warnings.push_back(fmt::format(
+      "column {} runs newest first, so the rows are taken in reverse", io::in_quotes(index.name)));
+}
+
+void warn_of_ids(Table& table, std::span<TableColumn* const> modelled, const Choices& choices) {
+  if (choices.model || !choices.columns.empty() || !choices.by.empty() || modelled.size() < 2)
+    return;
+  for (const TableColumn* column : modelled) {
+    if (!io::looks_like_ids(*column)) continue;
+    table.warnings.push_back(
+        fmt::format("column {} is modelled; if it names the sequences, give {}",
+                    io::in_quotes(column->name), choices.spell("by", column->name)));
+    return;
+  }
+}
+
+/// The step of each row, or nothing if each is its own. Adds the gaps to the order's lengths.
+Buffer<std::size_t> number_steps(io::Order& order, std::span<const io::Gap> gaps,
+                                 std::size_t rows) {
+  if (order.rows.empty() && gaps.empty()) return {};
+  Buffer<std::size_t> steps(rows);
+  std::size_t position = 0;
+  std::size_t step = 0;
+  for (std::size_t& length : order.lengths) {
+    for (const std::size_t end = position + length; position < end; ++position) {
+      const std::size_t row = order.row(position);
+      if (!gaps.empty() && gaps[0].row == row) {
+        step += gaps[0].steps;
+        length += gaps[0].steps;
+        gaps = gaps.subspan(1);
+      }
+      steps[row] = step++;
+    }
+  }
+  return steps;
+}
+
+Buffer<State> spread(Buffer<State> labels, std::span<const std::size_t> steps, std::size_t total) {
+  if (steps.empty()) return labels;
+  Buffer<State> spread(total, unlabelled);
+  for (std::size_t row = 0; row < steps.size(); ++row) spread[steps[row]] = labels[row];
+  return spread;
+}
+
+/// Names the states beyond those that the labels name with the lowest numbers still free.
+Hmm with_state_names(const Hmm& model, std::vector<std::string> names) {
+  const std::vector<std::string> labels = names;
+  for (std::size_t number = 0; names.size() < model.states(); ++number) {
+    const std::string name = std::to_string(number);
+    if (std::find(labels.begin(), labels.end(), name) == labels.end()) names.push_back(name);
+  }
+  Schema schema = model.schema();
+  schema.states = std::move(names);
+  return {
+      {model.start().begin(), model.start().end()}, model.transitions(), model.emissions(), schema};
+}
+
+}  // namespace
+
+std::string Choices::spell(std::string_view option, std::string_view value) const {
+  if (value.empty()) return command_line ? fmt::format("--{}", option) : fmt::format("{}=", option);
+  const std::string shown = io::printable(value);
+  if (command_line) return fmt::format("--{} {}", option, shown);
+  const std::size_t equals = option == "family" ? shown.rfind('=') : std::string::npos;
+  if (equals == std::string::npos) return fmt::format(R"({}="{}")", option, shown);
+  return fmt::format(R"({}={{"{}": "{}"}})", option, shown.substr(0, equals),
+                     shown.substr(equals + 1));
+}
+
+Schema full_schema(const Hmm& model) {
+  Schema schema = model.schema();
+  schema.columns.resize(model.emissions()->columns());
+  for (std::size_t state = schema.states.size(); state < model.states(); ++state) {
+    schema.states.push_back(std::to_string(state));
+  }
+  return schema;
+}
+
+Dataset::Dataset(Table table, const Choices& choices)
+    : source_(std::move(table)), rows_(source_.rows()) {
+  check_shape(source_);
+  const io::Roles roles(source_, choices);
+  io::Order order = io::group_rows(source_, roles.by);
+  io::Timeline timeline;
+  if (roles.time != nullptr) {
+    io::to_times(source_, *roles.time, choices);
+    io::sort_by_time(order, *roles.time->numbers());
+    timeline = io::find_gaps(source_, *roles.time, order, choices);
+  }
+  const std::vector<TableColumn*> modelled = io::modelled_columns(source_, choices, roles, order);
+  warn_of_ids(source_, modelled, choices);
+  if (const TableColumn* index = find_index(source_, roles, modelled, order)) {
+    index_ = index->name;
+    if (roles.time == nullptr && io::runs_backwards(*index, order))
+      put_oldest_first(source_, *index, order);
+  }
+  if (roles.weights != nullptr) weights_ = io::read_weights(source_, *roles.weights, order);
+  steps_ = number_steps(order, timeline.gaps, rows_);
+  lengths_ = std::move(order.lengths);
+  ids_ = std::move(order.ids);
+  const std::size_t total = std::reduce(lengths_.begin(), lengths_.end());
+
+  schema_ = {.states = choices.model ? choices.model->states : std::vector<std::string>(),
+             .by = roles.by == nullptr ? "" : roles.by->name,
+             .time = roles.time == nullptr ? "" : roles.time->name,
+             .format = source_.format,
+             .interval = timeline.interval};
+  if (roles.labels != nullptr) {
+    labels_ = spread(io::read_labels(source_, *roles.labels, schema_.states), steps_, total);
+  }
+  const std::vector<io::Observed> observed = io::observe(source_, modelled, choices);
+  for (const io::Observed& column : observed) {
+    schema_.columns.push_back(column.column);
+    families_.push_back(column.family);
+  }
+  values_ = io::interleave(observed, steps_, total);
+  source_.columns = {};
+}
+
+Sequences Dataset::sequences() const {
+  constexpr std::array types = {ValueType::float64, ValueType::float32, ValueType::uint8};
+  const std::size_t columns = schema_.columns.size();
+  const auto view = [&](const auto& values) {
+    return Sequences(values.data(), types[values_.index()], values.size() / columns, columns,
+                     lengths_);
+  };
+  return std::visit(view, values_).with_labels(labels_).with_weights(weights_);
+}
+
+Matrix Dataset::in_input_order(Matrix results) const {
+  if (steps_.empty()) return results;
+  Matrix ordered = Matrix::unset(rows_, results.columns());
+  for (std::size_t row = 0; row < rows_; ++row) {
+    std::copy_n(results.row(steps_[row]).data(), results.columns(), ordered.row(row).data());
+  }
+  return ordered;
+}
+
+Buffer<State> Dataset::in_input_order(Buffer<State> states) const {
+  if (steps_.empty()) return states;
+  Buffer<State> ordered(rows_);
+  for (std::size_t row = 0; row < rows_; ++row) ordered[row] = states[steps_[row]];
+  return ordered;
+}
+
+std::size_t Dataset::row_at(std::size_t step) const {
+  if (steps_.empty()) return step;
+  // The unsigned difference wraps for earlier steps, which puts them last.
+  const auto sooner = [&](std::size_t left, std::size_t right) {
+    return left - step < right - step;
+  };
+  return std::min_element(steps_.begin(), steps_.end(), sooner) - steps_.begin();
+}
+
+std::string Dataset::place(std::size_t step) const {
+  const std::size_t row = row_at(step);
+  return (step_of(row) == step ? "" : "the gap before ") + source_.where(row);
+}
+
+void Dataset::restate(Error& error) const {
+  if (const auto* bad = dynamic_cast<const DataError*>(&error)) {
+    const std::string name =
+        bad->column < schema_.columns.size() ? schema_.columns[bad->column].name : "";
+    error = Error(fmt::format("{}: {}", source_.where(row_at(bad->row), name), bad->cause));
+  } else if (const auto* impossible = dynamic_cast<const ImpossibleSequence*>(&error)) {
+    const std::size_t step = sequences().offsets()[impossible->sequence] + impossible->step;
+    error = Error(fmt::format(
+        "{}: sequence {} is impossible under the model{}: no path survives this row, its step {}",
+        place(step), io::in_quotes(ids_[impossible->sequence]),
+        labels_.empty() ? "" : " and the labels", impossible->step + 1));
+  }
+}
+
+Fit fit(const Dataset& data, FitOptions options) {
+  const std::vector<std::string> labels =
+      options.init ? std::vector<std::string>() : data.schema().states;
+  options.schema = data.schema();
+  options.schema.states = options.init ? options.init->schema().states : std::vector<std::string>();
+  options.place = [&](std::size_t step) { return data.place(step); };
+  if (!options.init) options.emissions.families = data.families();
+  if (options.states.most == 0) options.states = labels.size();
+  if (options.states.most < labels.size()) {
+    fail("the labels name {} states ({}), more than the {} asked for", labels.size(),
+         io::listed(labels), options.states.most);
+  }
+  options.states.least = std::max(options.states.least, labels.size());
+  Fit result = data.explaining([&] { return fit(data.sequences(), options); });
+  if (!labels.empty()) result.model = with_state_names(result.model, labels);
+  result.warnings.insert(result.warnings.begin(), data.warnings().begin(), data.warnings().end());
+  return result;
+}
+
+}  // namespace onegin

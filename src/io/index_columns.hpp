@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "io/order.hpp"
+#include "onegin/table.hpp"
+
+// Tells the columns that label rows from those that hold observations.
+
+namespace onegin::io {
+
+/// Whether every cell is missing.
+bool is_empty(const TableColumn& column);
+
+/// "year", "date", "t" and the like.
+bool is_name_of_time(std::string_view name);
+
+/// Dates, steadily rising numbers, a different text in each row, or the index of R or pandas.
+bool is_index(const Table& table, const TableColumn& column, const Order& order);
+
+/// Whether the column holds times that fall from each row of a sequence to the next.
+bool runs_backwards(const TableColumn& column, const Order& order);
+
+/// Whether it is named as ids are, or each of several texts fills one run of rows.
+bool looks_like_ids(const TableColumn& column);
+
+}  // namespace onegin::io

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/order.hpp"
+#include "onegin/dataset.hpp"
+
+// Which column of a table serves for what.
+
+namespace onegin::io {
+
+/// The position of `name`, spelt exactly so or else in another case or spacing.
+std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name);
+
+/// The name that a column without one gets: "column1" for position 0.
+std::string name_by_position(std::size_t position);
+
+/// The names of the columns to model, where the user or the model gives them all.
+std::vector<std::string> wanted_columns(const Choices& choices);
+
+/// Each is null, or points into the table.
+struct Roles {
+  TableColumn* by = nullptr;
+  TableColumn* time = nullptr;
+  TableColumn* labels = nullptr;
+  TableColumn* weights = nullptr;
+
+  Roles(Table& table, const Choices& choices);
+
+  bool has(const TableColumn& column) const {
+    return &column == by || &column == time || &column == labels || &column == weights;
+  }
+};
+
+/// Throws Error, naming the columns that there are, if the table has none of this name.
+TableColumn& column_named(Table& table, const std::string& name);
+
+/// The columns to model, in the order of the model's if there is one.
+std::vector<TableColumn*> modelled_columns(Table& table, const Choices& choices, const Roles& roles,
+                                           const Order& order);
+
+}  // namespace onegin::io

@@ -1,0 +1,168 @@
+#include "onegin/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/grid.hpp"
+#include "io/model_format.hpp"
+#include "io/parameter_grid.hpp"
+#include "io/text.hpp"
+#include "onegin/dataset.hpp"
+#include "onegin/json.hpp"
+
+namespace onegin {
+namespace {
+
+using io::Grid;
+
+std::string family_of(const Description& description) {
+  std::string parts;
+  for (const Description& part : description.parts)
+    parts += (parts.empty() ? "" : ", ") + family_of(part);
+  return parts.empty() ? description.family : fmt::format("{}({})", description.family, parts);
+}
+
+std::string heading(const Hmm& model, const Description& description) {
+  const Schema& schema = model.schema();
+  std::vector<std::string> names;
+  for (const Column& column : schema.columns) {
+    if (!column.name.empty()) names.push_back(column.name);
+  }
+  std::string text = fmt::format("Hidden Markov model with {} and {} emissions\n",
+                                 io::counted(model.states(), "state"), family_of(description));
+  if (!names.empty()) {
+    text += "Columns: " + io::listed(names);
+    if (!schema.by.empty()) text += "; by " + io::in_quotes(schema.by);
+    if (!schema.time.empty()) text += "; in order of " + io::in_quotes(schema.time);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string probability(double value) { return value == 0 ? "0" : fmt::format("{:.4f}", value); }
+
+/// Expected steps in a state on each visit.
+std::string duration(double staying) {
+  return staying >= 1 ? "forever" : io::rounded(1 / (1 - staying));
+}
+
+std::string describe(const Hmm& model, std::span<const double> shares) {
+  const Schema schema = full_schema(model);
+  const Description description = model.emissions()->describe();
+  const std::size_t states = model.states();
+  const auto name = [&](std::size_t state) { return io::printable(schema.states[state]); };
+
+  Grid grid;
+  grid.add("State", states, name);
+  if (!shares.empty()) {
+    grid.add("share", states,
+             [&](auto state) { return fmt::format("{:.1f}%", 100 * shares[state]); });
+  }
+  grid.add("duration", states,
+           [&](auto state) { return duration(model.transitions()(state, state)); });
+  grid.add("start", states, [&](auto state) { return probability(model.start()[state]); });
+  io::add_parameters(grid, description, states, schema.columns);
+
+  grid.add({});
+  grid.add("Transitions to", states, name);
+  for (std::size_t from = 0; from < std::min(states, Grid::most_cells); ++from) {
+    grid.add("from " + name(from), states,
+             [&](auto to) { return probability(model.transitions()(from, to)); });
+  }
+  return heading(model, description) + '\n' + grid.text();
+}
+
+std::string candidates_table(const Fit& fit) {
+  const auto is_plain = [](const Candidate& tried) {
+    return tried.score == tried.bic || tried.score == tried.aic;
+  };
+  const bool plain = std::all_of(fit.candidates.begin(), fit.candidates.end(), is_plain);
+  Grid grid;
+  grid.add({"States", "parameters", "log-likelihood", "AIC", "BIC", plain ? "" : "criterion"});
+  for (const Candidate& tried : fit.candidates) {
+    const char* note = tried.collapsed ? "collapsed" : "";
+    grid.add({std::to_string(tried.states), std::to_string(tried.parameters),
+              fmt::format("{:.4f}", tried.log_likelihood), fmt::format("{:.3f}", tried.aic),
+              fmt::format("{:.3f}", tried.bic), plain ? "" : fmt::format("{:.3f}", tried.score),
+              tried.states == fit.model.states() ? "chosen" : note});
+  }
+  return grid.text();
+}
+
+std::string candidate_object(const Candidate& tried) {
+  return json::object({{"states", std::to_string(tried.states)},
+                       {"parameters", std::to_string(tried.parameters)},
+                       {"log_likelihood", json::number(tried.log_likelihood)},
+                       {"aic", json::number(tried.aic)},
+                       {"bic", json::number(tried.bic)},
+                       {"score", json::number(tried.score)},
+                       {"collapsed", tried.collapsed ? "true" : "false"}},
+                      json::Layout::one_line);
+}
+
+/// In Graphviz a backslash starts an escape and an ampersand an entity.
+std::string dot_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : io::printable(text)) {
+    if (letter == '"' || letter == '\\') escaped += '\\';
+    escaped += letter == '&' ? "&amp;" : std::string(1, letter);
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::string summary(const Hmm& model) { return describe(model, {}); }
+
+std::string summary(const Fit& fit) {
+  std::string text = describe(fit.model, fit.shares);
+  if (fit.candidates.size() > 1) text += '\n' + candidates_table(fit);
+  text += fmt::format(
+      "\nLog-likelihood {:.4f}, AIC {:.3f}, BIC {:.3f}, {}\n{} after {}", fit.log_likelihood,
+      fit.aic, fit.bic, io::counted(fit.parameters, "free parameter"),
+      fit.converged ? "Converged" : "Not converged", io::counted(fit.iterations, "iteration"));
+  if (fit.starts > 1)
+    text += fmt::format("; {} of {} starts agreed", fit.agreeing_starts, fit.starts);
+  return text + '\n';
+}
+
+std::string to_json(const Fit& fit) {
+  std::vector<std::string> columns;
+  for (const Column& column : fit.model.schema().columns) columns.push_back(column.name);
+  std::vector<std::string> candidates;
+  for (const Candidate& tried : fit.candidates) candidates.push_back(candidate_object(tried));
+  return json::object({{"log_likelihood", json::number(fit.log_likelihood)},
+                       {"states", std::to_string(fit.model.states())},
+                       {"parameters", std::to_string(fit.parameters)},
+                       {"aic", json::number(fit.aic)},
+                       {"bic", json::number(fit.bic)},
+                       {"converged", fit.converged ? "true" : "false"},
+                       {"iterations", std::to_string(fit.iterations)},
+                       {"starts", std::to_string(fit.starts)},
+                       {"agreeing_starts", std::to_string(fit.agreeing_starts)},
+                       {"columns", json::texts(columns)},
+                       {"shares", json::numbers(fit.shares)},
+                       {"history", json::numbers(fit.history)},
+                       {"candidates", json::list(candidates)},
+                       {"warnings", json::texts(fit.warnings)},
+                       {"model", io::model_object(fit.model)}}) +
+         '\n';
+}
+
+std::string to_dot(const Hmm& model) {
+  const std::vector<std::string> names = full_schema(model).states;
+  const Transitions& moves = model.transitions();
+  std::string graph = "digraph hmm {\n  rankdir=LR;\n";
+  for (std::size_t from = 0; from < names.size(); ++from) {
+    graph += fmt::format("  s{} [label=\"{}\"];\n", from, dot_text(names[from]));
+    for (auto entry = moves.offsets()[from]; entry < moves.offsets()[from + 1]; ++entry) {
+      if (moves.weights()[entry] == 0) continue;
+      graph += fmt::format("  s{} -> s{} [label=\"{:.3g}\"];\n", from, moves.destinations()[entry],
+                           moves.weights()[entry]);
+    }
+  }
+  return graph + "}\n";
+}
+
+}  // namespace onegin

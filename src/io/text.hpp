@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace onegin::io {
+
+inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+inline bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+/// Whether a byte of UTF-8 is not the first of its character.
+inline bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+
+inline std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// Of UTF-8 text.
+std::size_t count_characters(std::string_view text);
+std::size_t count_line_ends(std::string_view text);
+/// The offset of the first byte that is NUL or is not UTF-8, or npos.
+std::size_t find_binary(std::string_view text);
+
+/// Lowers the capitals of ASCII only.
+std::string lower_case(std::string_view text);
+/// What two spellings of a column's name share: case, padding and word separators aside.
+std::string name_key(std::string_view name);
+
+/// Users' text for one line of a terminal: abridged, and with control characters spelt out.
+std::string printable(std::string_view text);
+/// The same in quotes.
+std::string in_quotes(std::string_view text);
+/// The first few, in quotes and with commas.
+std::string listed(std::span<const std::string> names);
+/// "1 row", "2 rows".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace onegin::io
