@@ -16,6 +16,11 @@ class Emissions;
 class Random;
 using EmissionsPtr = std::shared_ptr<const Emissions>;
 
+struct Moments {
+  double mean = 0;
+  double variance = 0;
+};
+
 /// What each state emits. Derive from it to add a family; "onegin/families.hpp" has those built in.
 ///
 /// Objects are immutable and are called from several threads at once. Every array of per-state
@@ -55,6 +60,12 @@ class Emissions {
   virtual double log_prior(const Estimation& estimation) const;
 
   virtual void sample(std::size_t state, Random& random, std::span<double> row) const = 0;
+
+  /// The probability that `state` emits at most `value` in `column`. Throws Error by default.
+  virtual double cdf(std::size_t state, std::size_t column, double value) const;
+
+  /// Of what `state` emits in `column`; a symbol counts as its index. Throws Error by default.
+  virtual Moments moments(std::size_t state, std::size_t column) const;
 };
 
 }  // namespace onegin

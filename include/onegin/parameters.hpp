@@ -41,13 +41,16 @@ struct Description {
   bool operator==(const Description&) const = default;
 };
 
+/// The parameters of conjugate priors or posteriors, by name.
+using Hyperparameters = std::map<std::string, std::vector<double>>;
+
 /// How an M-step departs from plain maximum likelihood.
 ///
 /// Each vector holds one element for all, or one for each element of the array that it concerns.
 struct Estimation {
   /// The hyperparameters of conjugate priors, by name: `start` and `transitions` are Dirichlet
   /// concentrations, and each family documents its own.
-  std::map<std::string, std::vector<double>> priors;
+  Hyperparameters priors;
   /// Parameters that keep their values, by name: `start`, `transitions` or a Parameter's.
   std::map<std::string, std::vector<bool>> frozen;
   /// The least variance that a state may have in each column.

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/fail.hpp"
 #include "kernels/exponentiate.hpp"
 
 namespace onegin {
@@ -19,5 +20,13 @@ bool Emissions::likelihoods(const Tiles& rows, double* out, double* offsets) con
 }
 
 double Emissions::log_prior(const Estimation& /*estimation*/) const { return 0; }
+
+double Emissions::cdf(std::size_t /*state*/, std::size_t /*column*/, double /*value*/) const {
+  fail("{} emissions have no distribution function", describe().family);
+}
+
+Moments Emissions::moments(std::size_t /*state*/, std::size_t /*column*/) const {
+  fail("{} emissions have no mean or variance", describe().family);
+}
 
 }  // namespace onegin

@@ -1,0 +1,61 @@
+#include "base/special.hpp"
+
+#include <Eigen/Core>
+#include <unsupported/Eigen/SpecialFunctions>
+
+namespace onegin {
+namespace {
+
+/// From here on, the asymptotic series below are exact to rounding.
+constexpr double series_start = 30;
+
+/// Beyond this shape the continued fractions need too many terms, and the normal limits with a
+/// correction for skewness are within 1e-7.
+constexpr double normal_shape = 1e5;
+
+}  // namespace
+
+double log_gamma(double x) { return Eigen::numext::lgamma(x); }
+
+double digamma(double x) { return Eigen::numext::digamma(x); }
+
+double trigamma(double x) { return Eigen::numext::zeta(2.0, x); }
+
+double log_minus_digamma(double x) {
+  if (x < series_start) return std::log(x) - digamma(x);
+  const double y = 1 / (x * x);
+  return 0.5 / x + y * (1.0 / 12 - y * (1.0 / 120 - y * (1.0 / 252 - y / 240)));
+}
+
+double log_peak(double x) {
+  if (x < series_start) return times_log(x, x) - x - log_gamma(x + 1);
+  const double y = 1 / (x * x);
+  return -0.5 * (log_two_pi + std::log(x)) -
+         (1.0 / 12 - y * (1.0 / 360 - y * (1.0 / 1260 - y / 1680))) / x;
+}
+
+double normal_cdf(double z) { return 0.5 * std::erfc(-z / std::numbers::sqrt2); }
+
+double gamma_cdf(double shape, double x) {
+  if (x <= 0) return 0;
+  if (std::isinf(x)) return 1;
+  if (shape < normal_shape) return Eigen::numext::igamma(shape, x);
+  // Wilson and Hilferty: the cube root is nearly normal.
+  return normal_cdf((std::cbrt(x / shape) - 1 + 1 / (9 * shape)) * 3 * std::sqrt(shape));
+}
+
+double beta_cdf(double a, double b, double x) {
+  if (x <= 0) return 0;
+  if (x >= 1) return 1;
+  if (std::min(a, b) < normal_shape) return Eigen::numext::betainc(a, b, x);
+  // Paulson: the same for a ratio of two gamma variables.
+  const double root = std::cbrt(b * x / (a * (1 - x)));
+  return normal_cdf((root * (1 - 1 / (9 * b)) - 1 + 1 / (9 * a)) /
+                    std::sqrt(root * root / (9 * b) + 1 / (9 * a)));
+}
+
+double scaled_bessel_i0(double x) { return Eigen::numext::bessel_i0e(x); }
+
+double scaled_bessel_i1(double x) { return Eigen::numext::bessel_i1e(x); }
+
+}  // namespace onegin

@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/fail.hpp"
+#include "base/numbers.hpp"
+#include "base/value_type.hpp"
+#include "emissions/registry.hpp"
+
+namespace onegin {
+namespace {
+
+/// Calls `visit(row, column, value)` on each value that is not missing, in the order of the rows.
+template <class Visit>
+void for_each_value(const Sequences& data, Visit visit) {
+  with_typed(data.values(), data.type(), [&](const auto* values) {
+    for (std::size_t row = 0; row < data.rows(); ++row) {
+      for (std::size_t column = 0; column < data.columns(); ++column) {
+        const auto value = static_cast<double>(*values++);
+        if (!std::isnan(value)) visit(row, column, value);
+      }
+    }
+  });
+}
+
+/// Sums about the first value, which keeps the digits of data far from zero.
+class ColumnSums {
+ public:
+  void add(double value) {
+    if (count_++ == 0) origin_ = least_ = most_ = value;
+    total_ += value - origin_;
+    squares_ += (value - origin_) * (value - origin_);
+    least_ = std::min(least_, value);
+    most_ = std::max(most_, value);
+    zeros_ += value == 0 ? 1 : 0;
+  }
+
+  ColumnSummary summary() const {
+    const auto count = static_cast<double>(std::max<std::size_t>(count_, 1));
+    const double shift = total_ / count;
+    const double variance = squares_ / count - shift * shift;
+    return {origin_ + shift, std::isnormal(variance) && variance > 0 ? variance : 1, least_, most_,
+            static_cast<double>(zeros_) / count};
+  }
+
+ private:
+  std::size_t count_ = 0;
+  std::size_t zeros_ = 0;
+  double origin_ = 0;
+  double total_ = 0;
+  double squares_ = 0;
+  double least_ = 0;
+  double most_ = 0;
+};
+
+std::size_t symbol_count(const Schema& schema, std::size_t column) {
+  return column < schema.columns.size() ? schema.columns[column].symbols.size() : 0;
+}
+
+std::vector<const Family*> column_families(const EmissionShape& shape, std::size_t columns,
+                                           const Schema& schema) {
+  const std::vector<std::string>& names = shape.families;
+  if (names.size() > 1 && names.size() != columns) {
+    fail("there are {} families for {} columns; give one for all, or one for each", names.size(),
+         columns);
+  }
+  std::vector<const Family*> families;
+  for (std::size_t column = 0; column < columns; ++column) {
+    std::string name = names.empty() ? "" : names[column % names.size()];
+    if (name.empty()) name = symbol_count(schema, column) > 0 ? "categorical" : "gaussian";
+    families.push_back(&find_family(name));
+    if (families.back()->blank == nullptr) fail("{} emissions cannot be fitted by name", name);
+  }
+  return families;
+}
+
+std::vector<ColumnSummary> summarise(const Sequences& data, std::span<const Family* const> families,
+                                     const Schema& schema) {
+  std::vector<ColumnSums> sums(data.columns());
+  for_each_value(data, [&](std::size_t row, std::size_t column, double value) {
+    const Support& support = families[column]->support;
+    if (!support.holds(value)) throw DataError(row, column, support.objection(value));
+    sums[column].add(value);
+  });
+  std::vector<ColumnSummary> summaries;
+  for (std::size_t column = 0; column < sums.size(); ++column) {
+    summaries.push_back(sums[column].summary());
+    summaries.back().symbols = symbol_count(schema, column);
+  }
+  return summaries;
+}
+
+}  // namespace
+
+Parameter Outline::table(std::string_view name, double (*value)(const ColumnSummary&)) const {
+  Parameter parameter{std::string(name), {states, columns.size()}};
+  const auto components = static_cast<double>(shape.mixtures);
+  for (std::size_t state = 0; state < states; ++state) {
+    const double place = (static_cast<double>(state % shape.mixtures) + 0.5) / components - 0.5;
+    for (ColumnSummary column : columns) {
+      const double room = place < 0 ? column.mean - column.least : column.most - column.mean;
+      column.mean += place * std::min(std::sqrt(column.variance), room);
+      parameter.values.push_back(value(column));
+    }
+  }
+  return parameter;
+}
+
+EmissionsPtr blank_emissions(const EmissionShape& shape, std::size_t states, const Sequences& data,
+                             const Schema& schema) {
+  if (states == 0) fail("a model needs at least 1 state");
+  if (shape.mixtures == 0) fail("a mixture needs at least 1 component");
+  if (data.columns() == 0) fail("the data have no columns");
+  const std::vector<const Family*> families = column_families(shape, data.columns(), schema);
+  const std::vector<ColumnSummary> summaries = summarise(data, families, schema);
+  std::vector<EmissionsPtr> parts;
+  for (std::size_t first = 0; first < families.size(); first += parts.back()->columns()) {
+    const Family& family = *families[first];
+    std::size_t end = first + 1;
+    while (family.joins_columns && end < families.size() && families[end] == &family) ++end;
+    const Outline outline{data, shape, states * shape.mixtures, first,
+                          std::span(summaries).subspan(first, end - first)};
+    parts.push_back(family.make({std::string(family.name), family.blank(outline)}));
+  }
+  EmissionsPtr whole = parts.size() == 1 ? parts.front() : product(parts);
+  if (shape.mixtures == 1) return whole;
+  return mixture(Matrix::filled(states, shape.mixtures, 1 / static_cast<double>(shape.mixtures)),
+                 whole);
+}
+
+}  // namespace onegin

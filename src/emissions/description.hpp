@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "onegin/parameters.hpp"
+
+// What can be done with the Description of any emissions, as Emissions::describe returns it.
+
+namespace onegin {
+
+/// The parameters that training may change. Constants, frozen elements and the zeros of
+/// distributions do not count, and what states share counts once.
+std::size_t free_parameters(const Description& description, const Estimation& estimation = {});
+
+/// Emissions whose state k is state `states[k]` of these, which have `count` states. It may
+/// reorder, drop and repeat them. What all states share stays shared.
+Description select_states(const Description& description, std::size_t count,
+                          std::span<const std::size_t> states);
+
+}  // namespace onegin

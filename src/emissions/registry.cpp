@@ -1,0 +1,41 @@
+#include "emissions/registry.hpp"
+
+#include <array>
+
+#include "base/fail.hpp"
+
+namespace onegin {
+
+extern const Family categorical_family, gaussian_family, poisson_family, precomputed_family,
+    mixture_family, product_family, tied_family;
+
+namespace {
+
+constexpr std::array families{&categorical_family, &gaussian_family, &poisson_family,
+                              &precomputed_family, &mixture_family,  &product_family,
+                              &tied_family};
+
+}  // namespace
+
+const Family& find_family(std::string_view name) {
+  for (const Family* family : families) {
+    if (family->name == name) return *family;
+  }
+  std::string known;
+  for (const std::string& other : family_names()) known += (known.empty() ? "" : ", ") + other;
+  fail("there is no family \"{}\"; choose from {}", name, known);
+}
+
+EmissionsPtr make_emissions(const Description& description) {
+  return find_family(description.family).make(description);
+}
+
+std::vector<std::string> family_names() {
+  std::vector<std::string> names;
+  for (const Family* family : families) {
+    if (family->blank != nullptr) names.emplace_back(family->name);
+  }
+  return names;
+}
+
+}  // namespace onegin

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "onegin/tiles.hpp"
+
+// Evaluates the formulas of density_formulas.hpp on independent columns, skipping missing cells.
+
+namespace onegin::kernels {
+
+enum class Density { poisson };
+
+/// What a formula needs to know of one state in one column.
+using Coefficients = std::array<double, 4>;
+
+struct Densities {
+  Density density;
+  std::size_t states;
+  const Coefficients* coefficients;  ///< [state][column].
+};
+
+/// The weight, and the weighted sums of up to three features of the values.
+inline constexpr std::size_t sums_per_cell = 4;
+
+/// Whether each value is missing or from `least` to `most`, and whole if `whole` is set.
+bool all_within(const Tiles& rows, double least, double most, bool whole);
+
+/// `out` is [tile][state][lane].
+void log_densities(const Tiles& rows, const Densities& densities, double* out);
+
+/// Adds to `sums`, [state][column][sum]; `weights` is [tile][state][lane].
+void feature_sums(const Tiles& rows, const Densities& densities, const double* weights,
+                  double* sums);
+
+}  // namespace onegin::kernels
