@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 import numpy as np
 
 from . import _core
-from ._arguments import choice, floats, integers, names
+from ._arguments import choice, floats, integers
 from ._errors import Error
 from ._table import add_column, as_array, frame_columns, is_frame
 
@@ -24,8 +24,8 @@ Data = Any
 class DataOptions(TypedDict, total=False):
     """The keywords that every call on data takes."""
 
-    columns: str | Iterable[str] | None
-    """The columns of a frame to model."""
+    columns: str | Iterable[str | int] | None
+    """The columns to model: names in a frame, numbers in an array."""
     by: str | ArrayLike | None
     """A column, or a value for each row: the rows with one value form a sequence."""
     time: str | ArrayLike | None
@@ -88,7 +88,7 @@ class Source:
         options = self.options
         if self.model is not None:
             choices.match(self.model)
-        choices.columns = names(options.get("columns", ()))
+        choices.columns = self._modelled()
         choices.dates = choice(_core.DateOrder, options.get("dates", "automatic"), "dates")
         choices.gaps = choice(_core.Gaps, options.get("gaps", "missing"), "gaps")
         table = _core.Table()
@@ -105,14 +105,24 @@ class Source:
             add_column(table, name, column)
         return _core.arrange(table, choices)
 
+    def name(self, column: object) -> str:
+        """The table's name for a column; an array's columns go by their numbers."""
+        numbered = isinstance(column, (int, np.integer)) and not is_frame(self.values)
+        return f"column{int(str(column)) + 1}" if numbered else str(column)
+
+    def _modelled(self) -> list[str]:
+        columns = self.options.get("columns", ())
+        if "columns" not in self.options and self.model is None and not is_frame(self.values):
+            columns = range(self.values.shape[1])
+        return [self.name(column) for column in ([columns] if np.isscalar(columns) else columns)]
+
     def _columns(self, choices: _core.Choices) -> list[tuple[str, Any]]:
         if is_frame(self.values):
             wanted = {choices.by, choices.time, choices.labels, choices.weights}
             if self.model is not None:
                 wanted |= {self.model.schema.by, self.model.schema.time}
             return frame_columns(self.values, wanted)
-        columns = self.values.T if self.values.ndim == 2 else [self.values]
-        return [(str(index), column) for index, column in enumerate(columns)]
+        return [(self.name(index), column) for index, column in enumerate(self.values.T)]
 
     def _roles(self, choices: _core.Choices) -> list[tuple[str, Any]]:
         """Names the column for each role, and returns those that were given as values."""
@@ -160,6 +170,7 @@ def _is_list_of_sequences(data: Data, width: int | None) -> bool:
 
 
 def _rows(data: Data) -> NDArray[Any]:
+    """T x D."""
     try:
         array = as_array(list(data) if isinstance(data, str) else data)
     except ValueError as error:
@@ -169,7 +180,7 @@ def _rows(data: Data) -> NDArray[Any]:
             "the data must be an array of T or T x D values, a list of such arrays or a data "
             f"frame, not this {type(data).__name__} with {array.ndim} axes"
         )
-    return array
+    return array if array.ndim == 2 else array[:, None]
 
 
 def _joined(sequences: Data) -> Any:
@@ -177,9 +188,8 @@ def _joined(sequences: Data) -> Any:
         return as_array(sequences).reshape(-1, sequences.shape[2])
     if hasattr(sequences[0], "iloc") and is_frame(sequences[0]):
         return sys.modules["pandas"].concat(sequences)
-    arrays = [_rows(sequence) for sequence in sequences]
-    arrays = [array.reshape(len(array), -1) for array in arrays if len(array)]
+    arrays = [array for array in map(_rows, sequences) if len(array)]
     widths = {array.shape[1] for array in arrays}
     if len(widths) > 1:
         raise Error(f"the sequences differ in their numbers of columns: {sorted(widths)}")
-    return np.concatenate(arrays) if arrays else np.empty(0)
+    return np.concatenate(arrays) if arrays else np.empty((0, 1))

@@ -87,6 +87,14 @@ class Emissions:
         """The emissions that these are built from."""
         return tuple(self._wrap(_core.make_emissions(part)) for part in self._description.parts)
 
+    def cdf(self, value: float, state: int, column: int = 0) -> float:
+        """The probability that `state` emits at most `value` in `column`."""
+        return self._native.cdf(count(state, "state"), count(column, "column"), value)
+
+    def moments(self, state: int, column: int = 0) -> tuple[float, float]:
+        """The mean and variance of what `state` emits in `column`; a symbol counts as its index."""
+        return self._native.moments(count(state, "state"), count(column, "column"))
+
     def __getattr__(self, name: str) -> Floats:
         if name.startswith("_"):
             raise AttributeError(name)

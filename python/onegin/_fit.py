@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from typing_extensions import Unpack
 
-    Family = str | Iterable[str] | Mapping[str, str] | None
+    Family = str | Iterable[str] | Mapping[Any, str] | None
 
 
 class Candidate(NamedTuple):
@@ -173,19 +173,19 @@ def _needs_no_table(source: Source, family: Family, init: HMM | None) -> bool:
         return not isinstance(family, Mapping)
     # The table gives columns of two values their default family. A glance rules most data out.
     head = source.values[:1000].T
-    return all(len(np.unique(column[column == column])) > 2 for column in np.atleast_2d(head))
+    return all(len(np.unique(column[column == column])) > 2 for column in head)
 
 
 def _families(source: Source, family: Family) -> _core.Choices:
     choices = _core.Choices()
     if isinstance(family, Mapping):
-        choices.families = {str(column): name for column, name in family.items()}
+        choices.families = {source.name(column): name for column, name in family.items()}
     elif isinstance(family, str):
         choices.family = family
     elif family is not None:
         if is_frame(source.values):
             raise Error("for a frame, give one family, or a mapping from columns to families")
-        choices.families = {str(index): name for index, name in enumerate(family)}
+        choices.families = {source.name(index): name for index, name in enumerate(family)}
     return choices
 
 

@@ -3,6 +3,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "arrays.hpp"
+#include "base/fail.hpp"
 #include "onegin/families.hpp"
 
 namespace onegin::python {
@@ -20,6 +21,25 @@ void construct(Description* self, std::string family, const NamedArrays& paramet
          .values = vector_of(array)});
   }
   new (self) Description(std::move(description));
+}
+
+void check_place(const Emissions& emissions, std::size_t state, std::size_t column) {
+  if (state >= emissions.states() || column >= emissions.columns()) {
+    fail("there is no state {}, column {} in emissions of {} states and {} columns", state, column,
+         emissions.states(), emissions.columns());
+  }
+}
+
+double cdf(const EmissionsHandle& self, std::size_t state, std::size_t column, double value) {
+  check_place(*self.emissions, state, column);
+  return self.emissions->cdf(state, column, value);
+}
+
+std::pair<double, double> moments(const EmissionsHandle& self, std::size_t state,
+                                  std::size_t column) {
+  check_place(*self.emissions, state, column);
+  const Moments result = self.emissions->moments(state, column);
+  return {result.mean, result.variance};
 }
 
 }  // namespace
@@ -41,7 +61,9 @@ void bind_emissions(nb::module_& module) {
   nb::class_<EmissionsHandle>(module, "Emissions")
       .def_prop_ro("states", [](const EmissionsHandle& self) { return self.emissions->states(); })
       .def_prop_ro("columns", [](const EmissionsHandle& self) { return self.emissions->columns(); })
-      .def("describe", [](const EmissionsHandle& self) { return self.emissions->describe(); });
+      .def("describe", [](const EmissionsHandle& self) { return self.emissions->describe(); })
+      .def("cdf", cdf)
+      .def("moments", moments);
 
   module.def("make_emissions", [](const Description& description) {
     return EmissionsHandle{make_emissions(description)};
