@@ -44,6 +44,8 @@ class Transitions {
   std::span<const std::uint32_t> destinations() const;
   std::span<const double> weights() const;
 
+  /// The position of a move among the entries, or their number if it is not one of them.
+  std::size_t entry(std::size_t from, std::size_t to) const;
   double operator()(std::size_t from, std::size_t to) const;
   Matrix matrix() const;
 

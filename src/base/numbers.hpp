@@ -32,6 +32,14 @@ inline std::size_t argmax(std::span<const double> values) {
   return std::max_element(values.begin(), values.end()) - values.begin();
 }
 
+/// Returns what it subtracted. Logarithms of zeros alone are left as they are.
+inline double subtract_largest(std::span<double> logs) {
+  const double top = logs[argmax(logs)];
+  if (top == -infinity) return top;
+  for (double& value : logs) value -= top;
+  return top;
+}
+
 inline double log_sum_exp(std::span<const double> logs) {
   const double top = logs[argmax(logs)];
   if (top == -infinity) return top;

@@ -83,12 +83,12 @@ Hyperparameters part_hyperparameters(const Hyperparameters& all, std::size_t ind
 }
 
 void estimate_distributions(std::span<const double> counts, const Estimation& estimation,
-                            Parameter& table) {
+                            Parameter& table, std::span<const std::size_t> offsets) {
   const Prior concentrations = concentrations_of(table, estimation);
   const Frozen frozen(estimation, table);
-  const std::size_t width = table.shape.back();
-  const Scratch modes(width);
-  for (std::size_t first = 0; first < counts.size(); first += width) {
+  const Scratch modes(table.shape.back());
+  for (std::size_t first = 0, width = 0, next = 1; first < counts.size(); first += width, ++next) {
+    width = offsets.empty() ? table.shape.back() : offsets[next] - first;
     double* row = &table.values[first];
     double total = 0;
     double room = 1;

@@ -55,9 +55,10 @@ Estimation part_estimation(const Estimation& estimation, std::size_t index, std:
 Hyperparameters part_hyperparameters(const Hyperparameters& all, std::size_t index);
 
 /// The M-step of a table whose rows are distributions, from counts of the same shape and the
-/// Dirichlet prior of the parameter's name. Zeros stay zero.
+/// Dirichlet prior of the parameter's name. Zeros stay zero. With `offsets`, the rows are of
+/// unequal lengths, up to the table's last axis.
 void estimate_distributions(std::span<const double> counts, const Estimation& estimation,
-                            Parameter& table);
+                            Parameter& table, std::span<const std::size_t> offsets = {});
 
 double log_dirichlet_prior(const Parameter& table, const Estimation& estimation);
 

@@ -19,6 +19,8 @@
 
 /// Unrolls a loop of constant length, so that arrays of vectors stay in registers.
 #define ONEGIN_UNROLL _Pragma("GCC unroll 16")
+/// For a loop that is either of constant length up to four, or long.
+#define ONEGIN_UNROLL_FEW _Pragma("GCC unroll 4")
 
 HWY_BEFORE_NAMESPACE();
 namespace onegin::kernels::HWY_NAMESPACE {

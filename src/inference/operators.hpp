@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "kernels/sweep.hpp"
+
+namespace onegin::inference {
+
+using kernels::Arithmetic;
+
+/// Whether a recursion runs with time or against it.
+enum class Direction { forward, backward };
+
+/// Transitions in the layouts that the kernels read, each prepared when it is first needed.
+class Operators {
+ public:
+  /// Borrows the arrays of a Transitions.
+  Operators(std::span<const std::size_t> offsets, std::span<const std::uint32_t> destinations,
+            std::span<const double> weights);
+  Operators(const Operators&) = delete;
+  Operators& operator=(const Operators&) = delete;
+  ~Operators();
+
+  std::size_t nonzeros() const { return nonzeros_; }
+  /// Whether a full matrix product beats following the entries that are not zero.
+  bool dense() const { return states() <= 4 || 3 * nonzeros_ > states() * states(); }
+
+  const kernels::Operator& fastest(Arithmetic arithmetic, Direction direction) const {
+    return prepared(arithmetic, direction, dense() && arithmetic != Arithmetic::wide);
+  }
+  const kernels::Operator& listed(Arithmetic arithmetic, Direction direction) const {
+    return prepared(arithmetic, direction, false);
+  }
+
+ private:
+  std::size_t states() const { return offsets_.size() - 1; }
+  const kernels::Operator& prepared(Arithmetic arithmetic, Direction direction, bool dense) const;
+  kernels::Operator make_dense(Arithmetic arithmetic, Direction direction) const;
+  kernels::Operator make_lists(Arithmetic arithmetic, Direction direction) const;
+  template <class Visit>
+  void for_each_nonzero(Direction direction, Visit visit) const;
+
+  std::span<const std::size_t> offsets_;
+  std::span<const std::uint32_t> destinations_;
+  std::span<const double> weights_;
+  std::size_t nonzeros_;
+  mutable std::array<std::atomic<const kernels::Operator*>, 12> slots_{};
+};
+
+}  // namespace onegin::inference
