@@ -1,0 +1,146 @@
+#include "training/assignment.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/moments.hpp"
+#include "base/numbers.hpp"
+#include "base/scratch.hpp"
+#include "kernels/layout.hpp"
+
+namespace onegin::training {
+namespace {
+
+constexpr std::size_t block_tiles = 32;
+
+void renumber(std::span<State> assignment, std::span<const State> numbers) {
+  for (State& state : assignment) state = numbers[state];
+}
+
+}  // namespace
+
+std::vector<double> emission_statistics(const Emissions& emissions, const Sequences& data,
+                                        std::span<const State> assignment, double blur) {
+  const std::size_t states = emissions.states();
+  const kernels::RowTable table{data.values(), data.type(), data.rows(), data.columns()};
+  const Scratch values(block_tiles * data.columns() * lanes);
+  const Scratch weights(block_tiles * states * lanes);
+  const double background = blur / static_cast<double>(states);
+  std::vector<double> statistics(layout_size(emissions.statistics_layout()));
+  for (std::size_t first = 0; first < data.rows(); first += block_tiles * lanes) {
+    kernels::Block block{.tiles = std::min(block_tiles, divide_up(data.rows() - first, lanes))};
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      block.first[lane] = first + lane * block.tiles;
+      for (std::size_t tile = 0; tile < block.tiles; ++tile) {
+        const std::size_t row = block.first[lane] + tile;
+        double* weight = &weights[tile * states * lanes + lane];
+        for (std::size_t state = 0; state < states; ++state) {
+          weight[state * lanes] = row < data.rows() ? background : 0;
+        }
+        if (row < data.rows() && assignment[row] != unlabelled) {
+          weight[assignment[row] * lanes] += 1 - blur;
+        }
+      }
+    }
+    const bool missing = kernels::gather(table, block, values.data()).missing;
+    const Tiles tiles{values.data(), block.tiles, data.columns(), data.columns() * lanes, missing};
+    emissions.accumulate(tiles, weights.data(), statistics);
+  }
+  return statistics;
+}
+
+Statistics chain_statistics(const Transitions& transitions, const Sequences& data,
+                            std::span<const State> assignment) {
+  const std::size_t states = transitions.states();
+  Statistics statistics{.start = std::vector<double>(states, 1),
+                        .end = std::vector<double>(states)};
+  Matrix moves = Matrix::filled(states, states, 1 / static_cast<double>(states));
+  for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
+    const std::size_t first = data.offsets()[sequence];
+    for (std::size_t row = first; row < data.offsets()[sequence + 1]; ++row) {
+      if (assignment[row] == unlabelled) continue;
+      if (row == first) {
+        ++statistics.start[assignment[row]];
+      } else if (assignment[row - 1] != unlabelled) {
+        ++moves(assignment[row - 1], assignment[row]);
+      }
+    }
+  }
+  for (std::size_t from = 0; from < states; ++from) {
+    const std::size_t end = transitions.offsets()[from + 1];
+    for (std::size_t entry = transitions.offsets()[from]; entry < end; ++entry) {
+      const bool allowed = transitions.weights()[entry] > 0;
+      statistics.transitions.push_back(allowed ? moves(from, transitions.destinations()[entry])
+                                               : 0);
+    }
+  }
+  return statistics;
+}
+
+std::vector<State> draw_assignment(const Hmm& model, const Sequences& data, Random& random,
+                                   Execution execution) {
+  Matrix filtered = model.filter(data, execution);
+  const Matrix moves = model.transitions().matrix();
+  std::vector<State> assignment(data.rows());
+  for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
+    const std::size_t end = data.offsets()[sequence + 1];
+    for (std::size_t row = end; row-- > data.offsets()[sequence];) {
+      const std::span<double> odds = filtered.row(row);
+      for (std::size_t state = 0; state < odds.size() && row + 1 < end; ++state) {
+        odds[state] *= moves(state, assignment[row + 1]);
+      }
+      assignment[row] = static_cast<State>(random.choose(odds, sum(odds)));
+    }
+  }
+  return assignment;
+}
+
+std::vector<std::size_t> rows_of(std::span<const State> assignment, std::size_t state) {
+  std::vector<std::size_t> rows(assignment.size());
+  std::size_t count = 0;
+  for (std::size_t row = 0; row < assignment.size(); ++row) {
+    rows[count] = row;
+    count += static_cast<std::size_t>(assignment[row] == static_cast<State>(state));
+  }
+  rows.resize(count);
+  return rows;
+}
+
+void match_labels(std::span<State> assignment, std::span<const State> labels, std::size_t states) {
+  Matrix overlaps = Matrix::filled(states, states, 0);
+  for (std::size_t row = 0; row < labels.size(); ++row) {
+    if (labels[row] != unlabelled) ++overlaps(assignment[row], labels[row]);
+  }
+  std::vector<State> numbers(states);
+  for (std::size_t matched = 0; matched < states; ++matched) {
+    const std::size_t best = argmax(overlaps.values());
+    numbers[best / states] = static_cast<State>(best % states);
+    for (std::size_t other = 0; other < states; ++other) {
+      overlaps(best / states, other) = overlaps(other, best % states) = -1;
+    }
+  }
+  renumber(assignment, numbers);
+  for (std::size_t row = 0; row < labels.size(); ++row) {
+    if (labels[row] != unlabelled) assignment[row] = labels[row];
+  }
+}
+
+void order_by_position(std::span<State> assignment, std::span<const double> positions,
+                       std::size_t states) {
+  std::vector<double> totals(states, 1);  // A state without rows goes last.
+  std::vector<double> counts(states, 1);
+  for (std::size_t row = 0; row < assignment.size(); ++row) {
+    totals[assignment[row]] += positions[row];
+    ++counts[assignment[row]];
+  }
+  std::vector<std::size_t> order(states);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t left, std::size_t right) {
+    return totals[left] / counts[left] < totals[right] / counts[right];
+  });
+  std::vector<State> numbers(states);
+  for (std::size_t rank = 0; rank < states; ++rank) numbers[order[rank]] = static_cast<State>(rank);
+  renumber(assignment, numbers);
+}
+
+}  // namespace onegin::training

@@ -1,0 +1,103 @@
+#include "training/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/value_type.hpp"
+
+namespace onegin::training {
+namespace {
+
+constexpr std::size_t sample_size = 1024;
+
+std::string name_of(const Schema& schema, std::size_t column) {
+  const bool named = column < schema.columns.size() && !schema.columns[column].name.empty();
+  return named ? fmt::format("column \"{}\"", schema.columns[column].name)
+               : fmt::format("column {}", column);
+}
+
+std::string family_of(const FitOptions& options, std::size_t column) {
+  if (options.init) return "";
+  const std::vector<std::string>& families = options.emissions.families;
+  const std::size_t index = families.size() == 1 ? 0 : column;
+  if (index < families.size() && !families[index].empty()) return families[index];
+  const std::vector<Column>& columns = options.schema.columns;
+  return column < columns.size() && !columns[column].symbols.empty() ? "categorical" : "gaussian";
+}
+
+void find_extremes(const Sequences& data, std::vector<ColumnProfile>& profiles) {
+  with_typed(data.values(), data.type(), [&](const auto* values) {
+    for (std::size_t row = 0; row < data.rows(); ++row) {
+      for (ColumnProfile& profile : profiles) {
+        const auto value = static_cast<double>(*values++);
+        if (!std::isfinite(value)) continue;
+        if (value < profile.least.value) profile.least = {row, value};
+        if (value > profile.most.value) profile.most = {row, value};
+      }
+    }
+  });
+}
+
+std::vector<double> sorted_sample(const Sequences& data, std::size_t column) {
+  const std::size_t count = std::min(data.rows(), sample_size);
+  const std::size_t stride = data.rows() / count;
+  std::vector<double> sample;
+  for (std::size_t index = 0; index < count; ++index) {
+    // An irrational offset keeps the sample out of step with periodic data.
+    const double offset = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
+    const auto within = static_cast<std::size_t>(offset * static_cast<double>(stride));
+    const double value = data.value(index * data.rows() / count + within, column);
+    if (std::isfinite(value)) sample.push_back(value);
+  }
+  std::sort(sample.begin(), sample.end());
+  return sample;
+}
+
+/// The spacing of sorted, distinct values where they are densest, which is below the standard
+/// deviation of any real cluster. It is bounded by their quartiles: from above for coarsely rounded
+/// data, and from below so that a covariance at its floor can still be factorised.
+double resolution_of(const std::vector<double>& distinct) {
+  if (distinct.size() == 1) return std::max(1e-3, 1e-9 * std::abs(distinct.front()));
+  const std::size_t last = distinct.size() - 1;
+  const std::size_t run = std::min<std::size_t>(8, last);
+  double spacing = infinity;
+  for (std::size_t index = run; index <= last; ++index) {
+    const double width = distinct[index] - distinct[index - run];
+    spacing = std::min(spacing, width / static_cast<double>(run));
+  }
+  const double spread = distinct[std::max(3 * last / 4, last / 4 + 1)] - distinct[last / 4];
+  return std::clamp(spacing, 1e-6 * spread, 1e-3 * spread);
+}
+
+void measure(std::vector<double> sample, ColumnProfile& profile) {
+  if (profile.least.value > profile.most.value) return;
+  const std::size_t trimmed = sample.size() / 100 + 1;
+  sample.insert(sample.begin(), profile.least.value);
+  sample.push_back(profile.most.value);
+  const std::size_t outer = sample.size() < 12 ? 0 : trimmed + 1;
+  profile.low = sample[outer];
+  profile.high = sample[sample.size() - 1 - outer];
+  sample.erase(std::unique(sample.begin(), sample.end()), sample.end());
+  profile.distinct = sample.size();
+  profile.resolution = resolution_of(sample);
+}
+
+}  // namespace
+
+std::vector<ColumnProfile> profile_columns(const Sequences& data, const FitOptions& options) {
+  const bool named_by_init = options.init && options.schema.columns.empty();
+  std::vector<ColumnProfile> profiles(data.columns());
+  find_extremes(data, profiles);
+  for (std::size_t column = 0; column < profiles.size(); ++column) {
+    profiles[column].name =
+        name_of(named_by_init ? options.init->schema() : options.schema, column);
+    profiles[column].family = family_of(options, column);
+    measure(sorted_sample(data, column), profiles[column]);
+  }
+  return profiles;
+}
+
+}  // namespace onegin::training

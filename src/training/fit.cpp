@@ -1,0 +1,152 @@
+#include "onegin/fit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "training/canonical.hpp"
+#include "training/collapse.hpp"
+#include "training/excerpt.hpp"
+#include "training/options.hpp"
+#include "training/search.hpp"
+#include "training/warnings.hpp"
+
+namespace onegin {
+namespace training {
+namespace {
+
+/// With no range given, states are added up to this many, or until `patience` in a row do not help.
+constexpr std::size_t most_unasked_states = 12;
+constexpr std::size_t patience = 2;
+
+constexpr std::size_t folds = 4;
+constexpr std::size_t pieces_per_fold = 3;
+
+/// How many of the first states have numbers that mean something to the user.
+std::size_t fixed_states(const Sequences& data, const FitOptions& options) {
+  const auto by_element = [](const auto& prior) { return prior.second.size() > 1; };
+  const auto& priors = options.estimation.priors;
+  if (options.init || options.topology != Topology::ergodic || options.allowed.rows() > 0 ||
+      !options.tied.empty() || std::any_of(priors.begin(), priors.end(), by_element)) {
+    return max_states;
+  }
+  return labelled_states(data);
+}
+
+/// The log-likelihood of each part of the data under a model trained on the others.
+double cross_validate(const Estimator& estimator, std::span<const ColumnProfile> columns) {
+  const Sequences& data = estimator.data();
+  const bool may_cut = estimator.specification().options().topology == Topology::ergodic;
+  const std::vector<Piece> pieces =
+      cut(data, may_cut ? divide_up(data.rows(), folds * pieces_per_fold) : data.rows());
+  if (pieces.size() < 2) fail("there are too few sequences to hold any out; use another criterion");
+  double total = 0;
+  for (std::size_t fold = 0; fold < std::min(folds, pieces.size()); ++fold) {
+    std::vector<Piece> seen;
+    std::vector<Piece> unseen;
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+      (index % folds == fold ? unseen : seen).push_back(pieces[index]);
+    }
+    const Excerpt training(data, seen);
+    const auto on_fold =
+        make_estimator(estimator.specification(), training.sequences(), estimator.monitor());
+    const Outcome outcome = train(*on_fold, columns);
+    total += outcome.run.estimate().model.log_likelihood(Excerpt(data, unseen).sequences(),
+                                                         estimator.execution());
+  }
+  return total;
+}
+
+double score_of(const Fit& fit, const Estimator& estimator,
+                std::span<const ColumnProfile> columns) {
+  switch (estimator.specification().options().criterion) {
+    case Criterion::aic:
+      return fit.aic;
+    case Criterion::icl: {
+      const Path path = fit.model.viterbi(estimator.data(), estimator.execution());
+      return fit.bic + 2 * (fit.log_likelihood - path.log_probability);
+    }
+    case Criterion::held_out:
+      return -2 * cross_validate(estimator, columns);
+    case Criterion::bic:
+      break;
+  }
+  return fit.bic;
+}
+
+Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> columns) {
+  const Specification& specification = estimator.specification();
+  const FitOptions& options = specification.options();
+  const Outcome outcome = train(estimator, columns);
+  const Estimate& estimate = outcome.run.estimate();
+  const std::vector<std::size_t> order =
+      canonical_order(*estimate.model.emissions(), fixed_states(estimator.data(), options));
+
+  Fit fit{.model = reordered(estimate.model, order),
+          .parameters = specification.free_parameters(),
+          .converged = outcome.run.converged(options.tolerance),
+          .iterations = outcome.run.iterations(),
+          .history = outcome.run.history(),
+          .starts = outcome.starts,
+          .agreeing_starts = outcome.agreeing_starts,
+          .warnings = warnings_about(outcome, estimator, columns, order)};
+  fit.log_likelihood =
+      fit.model.log_likelihood(estimator.data().with_labels({}), estimator.execution());
+  const auto parameters = static_cast<double>(fit.parameters);
+  fit.aic = 2 * parameters - 2 * fit.log_likelihood;
+  fit.bic = parameters * std::log(specification.rows()) - 2 * fit.log_likelihood;
+  const std::vector<double> rows = occupancies(estimate);
+  for (const std::size_t state : order) fit.shares.push_back(rows[state] / sum(rows));
+  fit.candidates = {{order.size(), fit.parameters, fit.log_likelihood, fit.aic, fit.bic,
+                     score_of(fit, estimator, columns), outcome.collapsed}};
+  return fit;
+}
+
+bool better(const Candidate& candidate, const Candidate& other) {
+  return candidate.collapsed == other.collapsed ? candidate.score < other.score : other.collapsed;
+}
+
+Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& monitor) {
+  const StateRange range = states_to_try(data, options);
+  const std::vector<ColumnProfile> columns =
+      options.textbook ? std::vector<ColumnProfile>{} : profile_columns(data, options);
+  const auto fit_with = [&](std::size_t states) {
+    const Specification specification(data, options, states, columns);
+    return fit_states(*make_estimator(specification, data, monitor), columns);
+  };
+  const bool open = range.most == 0;
+  Fit best = fit_with(range.least);
+  std::vector<Candidate> candidates = best.candidates;
+  for (std::size_t states = range.least + 1;
+       states <=
+       (open ? std::min(most_unasked_states, best.model.states() + patience) : range.most);
+       ++states) {
+    Fit fit = fit_with(states);
+    candidates.push_back(fit.candidates.front());
+    if (better(candidates.back(), best.candidates.front())) best = std::move(fit);
+  }
+  if (open && best.model.states() == most_unasked_states) {
+    best.warnings.push_back(fmt::format(
+        "{} states fit best, but no more were tried; give a range of states to go further",
+        most_unasked_states));
+  }
+  best.candidates = std::move(candidates);
+  return best;
+}
+
+}  // namespace
+}  // namespace training
+
+Fit fit(const Sequences& data, const FitOptions& options) {
+  training::check_options(data, options);
+  training::Monitor monitor;
+  std::optional<Fit> result;
+  monitor.watch([&] { result = training::choose_states(data, options, monitor); },
+                options.progress);
+  return std::move(*result);
+}
+
+}  // namespace onegin

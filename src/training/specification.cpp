@@ -1,0 +1,141 @@
+#include "training/specification.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "base/fail.hpp"
+#include "emissions/description.hpp"
+#include "emissions/estimation.hpp"
+#include "training/stationary.hpp"
+
+namespace onegin::training {
+namespace {
+
+std::vector<double> uniform_where_positive(std::span<const double> values) {
+  const auto count = std::count_if(values.begin(), values.end(), [](double v) { return v > 0; });
+  std::vector<double> uniform;
+  for (const double value : values)
+    uniform.push_back(value > 0 ? 1 / static_cast<double>(count) : 0);
+  return uniform;
+}
+
+Matrix blank_transitions(const FitOptions& options, std::size_t states) {
+  Matrix moves = options.allowed.rows() > 0 ? options.allowed : Matrix::filled(states, states, 1);
+  for (std::size_t from = 0; from < states; ++from) {
+    for (std::size_t to = 0; to < states && options.topology == Topology::left_right; ++to) {
+      if (to < from || (to > from && to - from - 1 > options.skips)) moves(from, to) = 0;
+    }
+    const std::vector<double> uniform = uniform_where_positive(moves.row(from));
+    if (sum(uniform) == 0) fail("no move from state {} is allowed; allow at least one", from);
+    std::copy(uniform.begin(), uniform.end(), moves.row(from).begin());
+  }
+  return moves;
+}
+
+Hmm blank_model(const Sequences& data, const FitOptions& options, std::size_t states) {
+  std::vector<double> may_start(states, options.topology == Topology::ergodic ? 1 : 0);
+  may_start.front() = 1;
+  const std::vector<std::size_t>& sources = options.tied;
+  const std::size_t distinct =
+      sources.empty() ? states : *std::max_element(sources.begin(), sources.end()) + 1;
+  const EmissionsPtr emissions = blank_emissions(options.emissions, distinct, data, options.schema);
+  return {uniform_where_positive(may_start), blank_transitions(options, states),
+          sources.empty() ? emissions : tied(sources, emissions), options.schema};
+}
+
+Hmm given_model(const FitOptions& options) {
+  const Hmm& init = *options.init;
+  Schema schema = options.schema == Schema{} ? init.schema() : options.schema;
+  if (schema.states.empty()) schema.states = init.schema().states;
+  std::vector<double> start(init.start().begin(), init.start().end());
+  if (options.start == Start::uniform) start = uniform_where_positive(start);
+  return {start, init.transitions(), init.emissions(), schema};
+}
+
+/// The Dirichlet prior that adds `weight` counts in the proportions of `probabilities`.
+std::vector<double> concentrations(std::span<const double> probabilities, double weight) {
+  std::vector<double> prior;
+  for (const double probability : probabilities) prior.push_back(1 + weight * probability);
+  return prior;
+}
+
+Estimation implied_estimation(const FitOptions& options, const Hmm& reference,
+                              std::span<const ColumnProfile> columns) {
+  Estimation estimation = options.estimation;
+  // Priors that were given stay: neither `merge` nor `emplace` overwrites.
+  if (options.relevance > 0) {
+    estimation.priors.emplace("start", concentrations(reference.start(), options.relevance));
+    estimation.priors.emplace("transitions",
+                              concentrations(reference.transitions().weights(), options.relevance));
+    fail("adaptation is not available");
+  }
+  if (options.start == Start::smoothed) {
+    estimation.priors.emplace("start",
+                              concentrations(uniform_where_positive(reference.start()), 1));
+  } else if (options.start != Start::free) {
+    estimation.priors.erase("start");
+    estimation.frozen["start"] = {true};
+  }
+  if (estimation.variance_floors.empty()) {
+    for (const ColumnProfile& column : columns) {
+      estimation.variance_floors.push_back(column.resolution * column.resolution);
+    }
+  }
+  return estimation;
+}
+
+}  // namespace
+
+Specification::Specification(const Sequences& data, const FitOptions& options, std::size_t states,
+                             std::span<const ColumnProfile> columns)
+    : options_(options),
+      reference_(options.init ? given_model(options) : blank_model(data, options, states)),
+      estimation_(implied_estimation(options, reference_, columns)),
+      space_(reference_, estimation_) {
+  for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
+    const auto length =
+        static_cast<double>(data.offsets()[sequence + 1] - data.offsets()[sequence]);
+    rows_ += data.weights().empty() ? length : length * data.weights()[sequence];
+  }
+}
+
+std::size_t Specification::free_parameters() const {
+  return space_.chain_parameters() +
+         onegin::free_parameters(reference_.emissions()->describe(), estimation_);
+}
+
+Hmm Specification::admit(const Hmm& model) const {
+  Hmm lifted = options_.textbook ? model : space_.lift(model, rows_);
+  if (options_.start != Start::stationary) return lifted;
+  return lifted.with(stationary_start(lifted.transitions()), lifted.transitions(),
+                     lifted.emissions());
+}
+
+Hmm Specification::maximise(const Hmm& model, const Statistics& statistics) const {
+  const Hmm next = model.reestimate(statistics, estimation_);
+  if (options_.start != Start::stationary) return admit(next);
+  return admit(next.with({next.start().begin(), next.start().end()},
+                         stationary_transitions(model, statistics), next.emissions()));
+}
+
+Transitions Specification::stationary_transitions(const Hmm& model,
+                                                  const Statistics& statistics) const {
+  std::vector<double> counts = statistics.transitions;
+  const Parameter table = transitions_table(model);
+  const Prior prior(estimation_.priors, table.name, table.shape[0], counts.size(), 1);
+  std::vector<bool> free(counts.size());
+  for (std::size_t entry = 0; entry < counts.size(); ++entry) {
+    free[entry] = space_.free_transition(entry);
+    counts[entry] = free[entry] ? std::max(counts[entry] + (prior[entry] - 1), 0.0) : 0;
+  }
+  return maximise_stationary(model.transitions(), counts, statistics.start, free);
+}
+
+double Specification::log_prior(const Hmm& model) const {
+  return log_dirichlet_prior(start_table(model), estimation_) +
+         log_dirichlet_prior(transitions_table(model), estimation_) +
+         model.emissions()->log_prior(estimation_);
+}
+
+}  // namespace onegin::training

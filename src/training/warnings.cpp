@@ -1,0 +1,131 @@
+#include "training/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "training/collapse.hpp"
+
+namespace onegin::training {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+/// How many times the width of the bulk of a column a value lies beyond it to be an outlier.
+constexpr double outlier_distance = 2;
+constexpr std::size_t most_named = 5;
+
+std::string place_of(const FitOptions& options, std::size_t row) {
+  return options.place ? options.place(row) : fmt::format("row {}", row);
+}
+
+std::string names_of(std::span<const ColumnProfile> columns, std::span<const std::size_t> chosen) {
+  std::string names;
+  for (const std::size_t column : chosen.first(std::min(chosen.size(), most_named))) {
+    names += (names.empty() ? "" : ", ") + columns[column].name;
+  }
+  if (chosen.size() > most_named) names += fmt::format(" and {} more", chosen.size() - most_named);
+  return names;
+}
+
+void warn_of_few_values(const Estimator& estimator, std::span<const ColumnProfile> columns,
+                        Warnings& warnings) {
+  std::vector<std::size_t> constant;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    if (columns[column].constant()) constant.push_back(column);
+  }
+  const std::size_t states = estimator.specification().reference().states();
+  if (!constant.empty()) {
+    warnings.push_back(fmt::format("{}: the value is constant, so it says nothing about the states",
+                                   names_of(columns, constant)));
+  } else if (columns.size() == 1 && !columns[0].symbolic() && columns[0].distinct < states) {
+    warnings.push_back(fmt::format("{} has only {} distinct values for {} states; try fewer states",
+                                   columns[0].name, columns[0].distinct, states));
+  }
+}
+
+/// Returns the rows that it names.
+std::vector<std::size_t> warn_of_outliers(const FitOptions& options,
+                                          std::span<const ColumnProfile> columns,
+                                          Warnings& warnings) {
+  std::vector<std::size_t> rows;
+  for (const ColumnProfile& column : columns) {
+    const double reach = outlier_distance * (column.high - column.low);
+    if (column.family != "gaussian" || reach == 0) continue;
+    for (const Cell& cell : {column.least, column.most}) {
+      if (cell.value >= column.low - reach && cell.value <= column.high + reach) continue;
+      if (rows.size() == most_named) return rows;
+      rows.push_back(cell.row);
+      warnings.push_back(fmt::format(
+          "{}, {}: {} is an outlier, far from most values ({:.4g} to {:.4g}), and can distort the "
+          "fit or take a whole state; mend it, or use the family student-t",
+          place_of(options, cell.row), column.name, cell.value, column.low, column.high));
+    }
+  }
+  return rows;
+}
+
+void warn_of_idle_states(const Estimate& estimate, const Estimator& estimator,
+                         std::span<const std::size_t> order, std::span<const std::size_t> outliers,
+                         Warnings& warnings) {
+  const Sequences& data = estimator.data();
+  const double row_weight = estimator.specification().rows() / static_cast<double>(data.rows());
+  const std::vector<double> rows = occupancies(estimate);
+  Path path;
+  for (std::size_t state = 0; state < order.size(); ++state) {
+    if (rows[order[state]] > 1.5 * row_weight) continue;
+    if (path.states.empty()) path = estimate.model.viterbi(data, estimator.execution());
+    const std::size_t row =
+        std::find(path.states.begin(), path.states.end(), order[state]) - path.states.begin();
+    if (row == data.rows()) {
+      warnings.push_back(
+          fmt::format("state {} explains no rows, so the data do not determine its parameters; try "
+                      "fewer states",
+                      state));
+    } else if (std::find(outliers.begin(), outliers.end(), row) == outliers.end()) {
+      warnings.push_back(fmt::format(
+          "state {} explains only {}; if that is an outlier, mend it or use a family with heavier "
+          "tails such as student-t, and otherwise try fewer states",
+          state, place_of(estimator.specification().options(), row)));
+    }
+  }
+}
+
+void warn_of_collapse(const Outcome& outcome, const Estimator& estimator,
+                      std::span<const ColumnProfile> columns, Warnings& warnings) {
+  const auto warn = [&](std::vector<std::size_t> floored, std::string_view message) {
+    std::erase_if(floored, [&](std::size_t column) { return columns[column].constant(); });
+    if (floored.empty()) return;
+    warnings.push_back(fmt::format("{}: {}", names_of(columns, floored), message));
+  };
+  warn(
+      CollapseTest(estimator).floored_columns(outcome.run.estimate()),
+      "a state has collapsed to the variance floor, which inflates the likelihood; its rows repeat "
+      "one value, or a column duplicates others");
+  warn(
+      outcome.tempting_columns,
+      "many rows repeat one value, and a fit in which a state collapses onto it was set aside; to "
+      "allow that, give variance floors, or use a family that expects it, such as gamma for zeros");
+}
+
+}  // namespace
+
+Warnings warnings_about(const Outcome& outcome, const Estimator& estimator,
+                        std::span<const ColumnProfile> columns,
+                        std::span<const std::size_t> order) {
+  const FitOptions& options = estimator.specification().options();
+  Warnings warnings;
+  if (options.textbook) return warnings;
+  warn_of_few_values(estimator, columns, warnings);
+  const std::vector<std::size_t> outliers = warn_of_outliers(options, columns, warnings);
+  warn_of_idle_states(outcome.run.estimate(), estimator, order, outliers, warnings);
+  warn_of_collapse(outcome, estimator, columns, warnings);
+  if (!outcome.run.converged(options.tolerance)) {
+    warnings.push_back(fmt::format("the fit has not converged in {} iterations; allow more",
+                                   outcome.run.iterations()));
+  }
+  return warnings;
+}
+
+}  // namespace onegin::training
