@@ -56,8 +56,8 @@ class Source:
         if _is_list_of_sequences(data, None if model is None else model.emissions.columns):
             if lengths is not None:
                 raise Error("a list of sequences has its own lengths; leave `lengths` out")
-            self.lengths = np.array([len(sequence) for sequence in data], dtype=np.int64)
             self.values = _joined(data)
+            self.lengths = np.array([len(sequence) for sequence in data], dtype=np.int64)
         elif not is_frame(data):
             self.values = _rows(data)
 
@@ -158,6 +158,8 @@ def warn_about(data: _core.Data) -> None:
 
 def _is_list_of_sequences(data: Data, width: int | None) -> bool:
     """Nested lists of equal length are rows, unless the model has one column and they do not."""
+    if getattr(data, "ndim", None) == 1 and data.dtype == object:
+        return any(np.ndim(first) > 0 for first in data[:1])
     if isinstance(data, np.ndarray):
         return data.ndim == 3
     if not isinstance(data, (list, tuple)) or not data:
@@ -184,8 +186,9 @@ def _rows(data: Data) -> NDArray[Any]:
 
 
 def _joined(sequences: Data) -> Any:
-    if isinstance(sequences, np.ndarray):
+    if getattr(sequences, "ndim", None) == 3:
         return as_array(sequences).reshape(-1, sequences.shape[2])
+    sequences = list(sequences)
     if hasattr(sequences[0], "iloc") and is_frame(sequences[0]):
         return sys.modules["pandas"].concat(sequences)
     arrays = [array for array in map(_rows, sequences) if len(array)]

@@ -2,6 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include "gil.hpp"
 #include "onegin/emissions.hpp"
 
 // The extension onegin._core is private: the typed and documented API is the Python package, and
@@ -15,13 +16,6 @@ namespace nb = nanobind;
 struct EmissionsHandle {
   EmissionsPtr emissions;
 };
-
-/// Lets other Python threads run, and worker threads call emissions written in Python.
-template <class Function>
-auto without_gil(const Function& function) {
-  const nb::gil_scoped_release released;
-  return function();
-}
 
 void bind_data(nb::module_& module);
 void bind_table(nb::module_& module);

@@ -32,7 +32,11 @@ class CustomEmissions final : public Emissions {
         columns_(nb::cast<std::size_t>(adapter_.attr("columns"))) {}
 
   ~CustomEmissions() override {
-    const nb::gil_scoped_acquire held;
+    if (Py_IsInitialized() == 0) {
+      adapter_.release();
+      return;
+    }
+    const WithGil held;
     adapter_.reset();
   }
 
@@ -41,12 +45,12 @@ class CustomEmissions final : public Emissions {
   std::size_t columns() const override { return columns_; }
 
   Description describe() const override {
-    const nb::gil_scoped_acquire held;
+    const WithGil held;
     return nb::cast<Description>(adapter_.attr("describe")());
   }
 
   bool log_likelihoods(const Tiles& rows, double* out) const override {
-    const nb::gil_scoped_acquire held;
+    const WithGil held;
     const Array<double> result = call("log_likelihoods", to_numpy(untile(rows)));
     const double* value = result.data();
     for (std::size_t row = 0; row < rows.count * lanes; ++row) {
@@ -57,13 +61,13 @@ class CustomEmissions final : public Emissions {
   }
 
   std::vector<Section> statistics_layout() const override {
-    const nb::gil_scoped_acquire held;
+    const WithGil held;
     return {{.count = nb::cast<std::size_t>(adapter_.attr("statistics_size"))}};
   }
 
   void accumulate(const Tiles& rows, const double* weights,
                   std::span<double> statistics) const override {
-    const nb::gil_scoped_acquire held;
+    const WithGil held;
     const Array<double> sums =
         call("statistics", to_numpy(untile(rows)),
              to_numpy(untile(weights, rows.count, states_, states_ * lanes)));
@@ -79,12 +83,12 @@ class CustomEmissions final : public Emissions {
              entry.first);
       }
     }
-    const nb::gil_scoped_acquire held;
+    const WithGil held;
     return std::make_shared<CustomEmissions>(adapter_.attr("reestimate")(read_only(statistics)));
   }
 
   void sample(std::size_t state, Random& random, std::span<double> row) const override {
-    const nb::gil_scoped_acquire held;
+    const WithGil held;
     const Array<double> drawn = call("sample", state, random());
     std::copy_n(drawn.data(), row.size(), row.begin());
   }

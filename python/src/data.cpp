@@ -3,6 +3,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "base/fail.hpp"
@@ -19,24 +20,23 @@ std::optional<ValueType> value_type(nb::dlpack::dtype type) {
   return std::nullopt;
 }
 
-/// Nothing unless `lengths` is a list or a plain array of integers, none of them negative.
-std::optional<std::vector<std::size_t>> read_lengths(nb::handle lengths) {
-  std::vector<std::size_t> result;
-  if (lengths.is_none()) return result;
+/// Nothing if `lengths` is neither a list of integers nor an array of int64, or one is negative.
+std::optional<Data> divide(Data::Values values, ValueType type, nb::handle lengths) {
+  if (lengths.is_none()) return Data(std::move(values), type, {});
+  std::vector<std::size_t> list;
+  Array<std::ptrdiff_t> array;
+  std::span<const std::size_t> sizes;
   if (nb::isinstance<nb::list>(lengths)) {
-    if (!nb::try_cast(lengths, result, false)) return std::nullopt;
+    if (!nb::try_cast(lengths, list, false)) return {};
+    sizes = list;
   } else {
-    Array<std::int64_t> array;
-    if (!nb::try_cast(lengths, array, false) || array.ndim() != 1) return std::nullopt;
-    result.reserve(array.size());
-    for (const std::int64_t length : span_of(array)) {
-      if (length < 0) return std::nullopt;
-      result.push_back(length);
-    }
+    if (!nb::try_cast(lengths, array, false) || array.ndim() != 1) return {};
+    if (std::ranges::any_of(span_of(array), [](auto length) { return length < 0; })) return {};
+    sizes = {reinterpret_cast<const std::size_t*>(array.data()), array.size()};
   }
   // To Sequences, no lengths would mean one sequence.
-  if (result.empty()) result.push_back(0);
-  return result;
+  static constexpr std::size_t no_rows[] = {0};
+  return Data(std::move(values), type, sizes.empty() ? no_rows : sizes);
 }
 
 /// Nothing if the array or the lengths must be converted first.
@@ -44,10 +44,8 @@ std::optional<Data> borrow(nb::handle array, nb::handle lengths) {
   nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu> values;
   if (!nb::try_cast(array, values, false) || values.ndim() < 1 || values.ndim() > 2) return {};
   const std::optional<ValueType> type = value_type(values.dtype());
-  const auto sizes = read_lengths(lengths);
-  if (!type || !sizes) return {};
-  if (reinterpret_cast<std::uintptr_t>(values.data()) % values.itemsize() != 0) return {};
-  return Data(Data::Values(values), *type, *sizes);
+  if (!type || reinterpret_cast<std::uintptr_t>(values.data()) % values.itemsize() != 0) return {};
+  return divide(Data::Values(values), *type, lengths);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ class Observer {
     const auto now = std::chrono::steady_clock::now();
     if (report_.is_none() && now < checked_ + pause) return;
     checked_ = now;
-    const nb::gil_scoped_acquire held;
+    const WithGil held;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     if (report_.is_none()) return;
     report_(progress.states, progress.stage, progress.iteration, progress.log_likelihood);

@@ -4,6 +4,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "base/fail.hpp"
 #include "data.hpp"
 #include "onegin/model_file.hpp"
 #include "onegin/summary.hpp"
@@ -17,9 +18,10 @@ using Method = Result (Hmm::*)(const Sequences&, Execution) const;
 /// Binds an inference method; `convert` makes a Python object of its result.
 template <class Result, class Convert>
 auto inference(Method<Result> method, Convert convert) {
-  return [method, convert](const Hmm& model, const Data& data, unsigned threads) {
+  return [method, convert](const Hmm& model, const Data& data, int threads) {
+    if (threads < 0) fail("threads is {}; give a number from 1 up, or 0 for every core", threads);
     return convert(data, data.run([&](const Sequences& sequences) {
-      return (model.*method)(sequences, {.threads = threads});
+      return (model.*method)(sequences, {.threads = static_cast<unsigned>(threads)});
     }));
   };
 }
@@ -68,7 +70,7 @@ void bind_schema(nb::module_& module) {
 }
 
 void bind_model_files(nb::module_& module) {
-  using Released = nb::call_guard<nb::gil_scoped_release>;
+  using Released = nb::call_guard<WithoutGil>;
   module.def(
       "save", [](const Hmm& model, const std::string& path) { save(model, path); }, Released());
   module.def("load", load, Released());
@@ -100,7 +102,7 @@ void bind_hmm(nb::module_& module) {
       .def("expectations", inference(&Hmm::expectations, as_expectations))
       .def("log_probability", log_probability)
       .def("sample", sample)
-      .def("reestimate", &Hmm::reestimate, nb::call_guard<nb::gil_scoped_release>());
+      .def("reestimate", &Hmm::reestimate, nb::call_guard<WithoutGil>());
   bind_model_files(module);
 }
 
