@@ -6,4 +6,6 @@
 #include "onegin/fit.hpp"
 #include "onegin/hmm.hpp"
 #include "onegin/model_file.hpp"
+#include "onegin/read.hpp"
 #include "onegin/summary.hpp"
+#include "onegin/write.hpp"

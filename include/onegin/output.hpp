@@ -14,6 +14,9 @@ class Output {
   Output& operator=(const Output&) = delete;
   ~Output();
 
+  /// Throws what the constructor would, and leaves no trace.
+  static void check(const std::string& path);
+
   /// Unbuffered, so pass large pieces.
   void write(std::string_view text);
   void commit();

@@ -42,6 +42,11 @@ struct Schema {
   Format format = Format::table;
   Interval interval;  ///< Of the `time` column.
 
+  std::vector<std::string> column_names() const {
+    std::vector<std::string> names;
+    for (const Column& column : columns) names.push_back(column.name);
+    return names;
+  }
   bool operator==(const Schema&) const = default;
 };
 

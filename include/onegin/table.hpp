@@ -42,6 +42,8 @@ struct Table {
   /// With none, the rows are one sequence.
   std::vector<std::size_t> lengths;
   std::vector<std::string> ids;  ///< None, or one for each of `lengths`.
+  std::string
+      divided_by;  ///< The `by` that `lengths` already stand for, such as the lines of a text.
   Format format = Format::table;
   /// Whether the source named the columns. If not, they meet a model's columns by position.
   bool named = true;

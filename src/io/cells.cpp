@@ -1,7 +1,6 @@
 #include "io/cells.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstdlib>
 #include <initializer_list>
@@ -85,6 +84,11 @@ std::optional<double> grouped_number(std::string_view text, char decimal) {
   return plain_number(plain += text);
 }
 
+bool is_formula(std::string_view text) {
+  return text.size() > 1 && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos &&
+         !plain_number(text);
+}
+
 }  // namespace
 
 bool is_missing(std::string_view cell) {
@@ -105,9 +109,12 @@ std::optional<double> parse_number(std::string_view cell, char decimal) {
   return value && negative ? -*value : value;
 }
 
-bool is_formula(std::string_view text) {
-  return text.size() > 1 && std::string_view("=+-@\t\r").find(text[0]) != std::string_view::npos &&
-         !plain_number(text);
+std::string guarded(std::string_view text) {
+  return (is_formula(text) ? "'" : "") + std::string(text);
+}
+
+std::string_view unguarded(std::string_view cell) {
+  return cell.starts_with('\'') && is_formula(cell.substr(1)) ? cell.substr(1) : cell;
 }
 
 }  // namespace onegin::io

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 // What the text of one cell, without its quotes and padding, can mean.
@@ -17,7 +18,10 @@ bool is_missing_number(std::string_view cell);
 /// thousands separators, a currency or percent sign, and a minus in several forms.
 std::optional<double> parse_number(std::string_view cell, char decimal = '.');
 
-/// Whether a spreadsheet would run this text, which CSV files prevent with a leading apostrophe.
-bool is_formula(std::string_view text);
+/// With an apostrophe before a text that a spreadsheet would run as a formula.
+std::string guarded(std::string_view text);
+
+/// The inverse.
+std::string_view unguarded(std::string_view cell);
 
 }  // namespace onegin::io

@@ -135,6 +135,11 @@ std::optional<std::vector<double>> parse_dates(std::span<const std::string> text
   return dates;
 }
 
+bool are_all_numbers(std::span<const std::string> texts) {
+  return std::all_of(texts.begin(), texts.end(),
+                     [](const std::string& text) { return parse_number(text).has_value(); });
+}
+
 bool are_numerals(std::span<const std::string> texts) {
   return !texts.empty() && std::all_of(texts.begin(), texts.end(), [](const std::string& text) {
     const auto value = parse_number(text);

@@ -25,6 +25,8 @@ void to_times(const Table& table, TableColumn& column, const Choices& choices);
 /// The dates that the texts stand for, if all of them are dates in that order.
 std::optional<std::vector<double>> parse_dates(std::span<const std::string> texts, DateOrder order);
 
+bool are_all_numbers(std::span<const std::string> texts);
+
 /// Whether there are texts, and each is the shortest spelling of a number.
 bool are_numerals(std::span<const std::string> texts);
 

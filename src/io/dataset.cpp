@@ -151,7 +151,7 @@ Dataset::Dataset(Table table, const Choices& choices)
   const std::size_t total = std::reduce(lengths_.begin(), lengths_.end());
 
   schema_ = {.states = choices.model ? choices.model->states : std::vector<std::string>(),
-             .by = roles.by == nullptr ? "" : roles.by->name,
+             .by = roles.by == nullptr ? source_.divided_by : roles.by->name,
              .time = roles.time == nullptr ? "" : roles.time->name,
              .format = source_.format,
              .interval = timeline.interval};

@@ -26,11 +26,6 @@ bool has_two_values(std::span<const double> values) {
   return seen.size() == 2;
 }
 
-bool are_all_numbers(std::span<const std::string> texts) {
-  return std::all_of(texts.begin(), texts.end(),
-                     [](const std::string& text) { return parse_number(text).has_value(); });
-}
-
 void warn_of_near_twins(Table& table, const TableColumn& column) {
   Dictionary keys;
   for (std::size_t code = 0; code < column.texts.size(); ++code) {

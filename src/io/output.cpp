@@ -42,6 +42,12 @@ Output::~Output() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
+void Output::check(const std::string& path) {
+  struct stat existing {};
+  // Opening a named pipe would be seen by its reader.
+  if (stat(path.c_str(), &existing) != 0 || !S_ISFIFO(existing.st_mode)) const Output trial(path);
+}
+
 void Output::write(std::string_view text) {
   while (!text.empty()) {
     const ssize_t written = ::write(descriptor_, text.data(), text.size());

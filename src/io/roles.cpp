@@ -89,6 +89,14 @@ bool are_nameless(const Table& table, const Schema& model) {
 Columns choose_columns(Table& table, const Choices& choices, const Roles& roles,
                        const Order& order) {
   const std::vector<std::string> wanted = wanted_columns(choices);
+  if (wanted.empty() && choices.model && table.named) {
+    // These are the names under which a model without any writes its samples.
+    std::vector<std::string> invented;
+    while (invented.size() < choices.model->columns.size())
+      invented.push_back(name_by_position(invented.size()));
+    if (Columns found = find_columns(table, invented); found.size() == invented.size())
+      return found;
+  }
   Columns found = find_columns(table, wanted);
   if (found.size() == wanted.size() && !wanted.empty()) return found;
   if (!wanted.empty() && (!choices.model || !choices.columns.empty()))
@@ -141,18 +149,16 @@ std::string name_by_position(std::size_t position) { return fmt::format("column{
 
 std::vector<std::string> wanted_columns(const Choices& choices) {
   if (!choices.columns.empty() || !choices.model) return choices.columns;
-  std::vector<std::string> names;
-  for (const Column& column : choices.model->columns) {
-    if (column.name.empty()) return {};
-    names.push_back(column.name);
-  }
+  std::vector<std::string> names = choices.model->column_names();
+  if (std::find(names.begin(), names.end(), "") != names.end()) names.clear();
   return names;
 }
 
 Roles::Roles(Table& table, const Choices& choices) {
   const bool remembers = choices.model && table.format == Format::table;
-  by = role_column(table, choices.by, remembers ? choices.model->by : "",
-                   "its rows are one sequence");
+  if (table.divided_by.empty())
+    by = role_column(table, choices.by, remembers ? choices.model->by : "",
+                     "its rows are one sequence");
   time = role_column(table, choices.time, remembers ? choices.model->time : "",
                      "its rows keep their order");
   labels = role_column(table, choices.labels);

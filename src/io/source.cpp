@@ -1,6 +1,7 @@
 #include "io/source.hpp"
 
 #include <iconv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -49,6 +50,16 @@ Source::Source(const std::string& path, const std::string& encoding)
 std::string_view Source::peek() {
   if (pending_.size() < chunk_size / 2 && !ended_) read_more();
   return pending_;
+}
+
+std::string Source::peek_lines() {
+  const std::string_view text = peek();
+  return std::string(text.substr(0, ended_ ? text.size() : text.rfind('\n'))) + '\n';
+}
+
+std::size_t Source::stored_size() const {
+  struct stat status {};
+  return stat(name_.c_str(), &status) == 0 ? status.st_size : 0;
 }
 
 bool Source::next(Chunk& chunk, const Boundary& boundary) {

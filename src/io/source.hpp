@@ -29,8 +29,10 @@ class Source {
   const std::string& name() const { return name_; }
   /// The text ahead, not yet checked: all of it, or a large piece.
   std::string_view peek();
-  /// Whether `peek` shows all that is left.
-  bool ended() const { return ended_; }
+  /// The first whole lines of that, or else the start of one, ending in "\n".
+  std::string peek_lines();
+  /// The bytes that a regular file takes; otherwise 0.
+  std::size_t stored_size() const;
   /// Refills `chunk`, reusing its memory. False when nothing is left.
   bool next(Chunk& chunk, const Boundary& boundary);
 

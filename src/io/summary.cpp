@@ -25,10 +25,8 @@ std::string family_of(const Description& description) {
 
 std::string heading(const Hmm& model, const Description& description) {
   const Schema& schema = model.schema();
-  std::vector<std::string> names;
-  for (const Column& column : schema.columns) {
-    if (!column.name.empty()) names.push_back(column.name);
-  }
+  std::vector<std::string> names = schema.column_names();
+  std::erase(names, "");
   std::string text = fmt::format("Hidden Markov model with {} and {} emissions\n",
                                  io::counted(model.states(), "state"), family_of(description));
   if (!names.empty()) {
@@ -113,6 +111,14 @@ std::string dot_text(std::string_view text) {
 
 }  // namespace
 
+std::string summary(const Dataset& data) {
+  const Sequences sequences = data.sequences();
+  const std::size_t added = sequences.rows() - data.rows();
+  return fmt::format("Data: {} in {}{}\n", io::counted(sequences.rows(), "step"),
+                     io::counted(sequences.count(), "sequence"),
+                     added == 0 ? "" : fmt::format(", {} of them in gaps", added));
+}
+
 std::string summary(const Hmm& model) { return describe(model, {}); }
 
 std::string summary(const Fit& fit) {
@@ -128,8 +134,6 @@ std::string summary(const Fit& fit) {
 }
 
 std::string to_json(const Fit& fit) {
-  std::vector<std::string> columns;
-  for (const Column& column : fit.model.schema().columns) columns.push_back(column.name);
   std::vector<std::string> candidates;
   for (const Candidate& tried : fit.candidates) candidates.push_back(candidate_object(tried));
   return json::object({{"log_likelihood", json::number(fit.log_likelihood)},
@@ -141,7 +145,7 @@ std::string to_json(const Fit& fit) {
                        {"iterations", std::to_string(fit.iterations)},
                        {"starts", std::to_string(fit.starts)},
                        {"agreeing_starts", std::to_string(fit.agreeing_starts)},
-                       {"columns", json::texts(columns)},
+                       {"columns", json::texts(fit.model.schema().column_names())},
                        {"shares", json::numbers(fit.shares)},
                        {"history", json::numbers(fit.history)},
                        {"candidates", json::list(candidates)},

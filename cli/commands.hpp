@@ -1,0 +1,15 @@
+#pragma once
+
+#include "command.hpp"
+
+// One file each. A new command also takes a line in main.cpp.
+
+namespace onegin::cli {
+
+Command fit_command();
+Command score_command();
+Command decode_command();
+Command sample_command();
+Command show_command();
+
+}  // namespace onegin::cli

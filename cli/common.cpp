@@ -1,0 +1,92 @@
+#include "common.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "onegin/model_file.hpp"
+
+namespace onegin::cli {
+namespace {
+
+char to_delimiter(const std::string& value) {
+  if (value == "tab" || value == "\\t") return '\t';
+  if (value == "space") return ' ';
+  if (value.size() != 1 || value == "\"" || value == "\n" || value == "\r") {
+    throw UsageError("give one character, tab or space");
+  }
+  return value[0];
+}
+
+char to_decimal(const std::string& value) {
+  if (value == "." || value == ",") return value[0];
+  return to_choice(value, "point|comma") == 0 ? '.' : ',';
+}
+
+Options column_options(Choices& choices) {
+  return {
+      list("--columns", choices.columns,
+           "Columns to model; by default the model's, or all but the indices"),
+      text("--by", "COLUMN", choices.by,
+           "Rows with one id form one sequence; for text, `--by line`"),
+      text("--time", "COLUMN", choices.time, "Order each sequence by this column"),
+      choice<Gaps>("--gaps", "missing|ignore", choices.gaps,
+                   "Whether gaps in a regular --time are missing steps (the default)"),
+      text("--labels", "COLUMN", choices.labels, "Known states; an empty cell is unknown"),
+      text("--weights", "COLUMN", choices.weights, "Each sequence's weight"),
+  };
+}
+
+Options file_options(ReadOptions& reading, Choices& choices) {
+  return {
+      choice<Format>("--format", "table|fasta|characters|words", reading.format,
+                     "How the data divide into observations"),
+      text("--encoding", "NAME", reading.encoding, "Such as windows-1252 or utf-16, if not UTF-8"),
+      {"--delimiter", "C", "A character, tab or space",
+       [&](const std::string& value) { reading.delimiter = to_delimiter(value); }},
+      {"--decimal", "point|comma", "The decimal mark",
+       [&](const std::string& value) { reading.decimal = to_decimal(value); }},
+      choice<bool>("--header", "no|yes", reading.header, "Whether the first row names the columns"),
+      choice<DateOrder>("--dates", "automatic|day-first|month-first", choices.dates,
+                        "How to read 03/04/2025"),
+  };
+}
+
+}  // namespace
+
+Option model_argument(std::string& path) { return text("MODEL", "FILE", path, "A model file"); }
+
+Option output_option(std::string& path) {
+  path = "-";
+  return text("-o,--output", "FILE", path, "Write here instead of to standard output");
+}
+
+void Input::add_options(Command& command) {
+  command.add("Options", {{"DATA", "FILE...",
+                           "Tables, FASTA or text, with or without gzip; - is standard input",
+                           [this](const std::string& path) { paths.push_back(path); }, true},
+                          count("--threads", reading.threads, 0, "By default all usable cores"),
+                          flag("-q,--quiet", quiet, "No progress and no warnings")});
+  command.add("Columns", column_options(choices));
+  command.add("Files (found from each file unless given)", file_options(reading, choices));
+}
+
+Hmm Input::follow(const std::string& model_path) {
+  if (model_path == "-" && std::count(paths.begin(), paths.end(), "-") > 0) {
+    throw UsageError("the model and the data cannot both come from standard input");
+  }
+  Hmm model = load(model_path);
+  choices.model = full_schema(model);
+  return model;
+}
+
+Dataset Input::read(RowTexts* rows) const {
+  return Dataset(read_table(paths, choices, reading, rows), choices);
+}
+
+void Input::warn(std::span<const std::string> warnings) const {
+  if (quiet) return;
+  for (const std::string& warning : warnings)
+    std::fprintf(stderr, "onegin: warning: %s\n", warning.c_str());
+}
+
+}  // namespace onegin::cli

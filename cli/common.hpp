@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "onegin/dataset.hpp"
+#include "onegin/read.hpp"
+
+// What several commands share.
+
+namespace onegin::cli {
+
+Option model_argument(std::string& path);
+/// `-o`, for a result that goes to standard output by default.
+Option output_option(std::string& path);
+
+/// The data of a command, and how it runs on them.
+struct Input {
+  std::vector<std::string> paths;
+  Choices choices{.command_line = true};
+  ReadOptions reading;
+  bool quiet = false;
+
+  /// DATA, what its columns are for, how it is written, `--threads` and `--quiet`.
+  void add_options(Command& command);
+
+  /// Loads a model, which the data then have to match.
+  Hmm follow(const std::string& model_path);
+  Dataset read(RowTexts* rows = nullptr) const;
+  Execution execution() const { return {reading.threads}; }
+  void warn(std::span<const std::string> warnings) const;
+};
+
+}  // namespace onegin::cli

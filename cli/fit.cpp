@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <memory>
+
+#include "commands.hpp"
+#include "common.hpp"
+#include "fit_options.hpp"
+#include "onegin/model_file.hpp"
+#include "onegin/output.hpp"
+#include "onegin/summary.hpp"
+
+namespace onegin::cli {
+namespace {
+
+/// One line on a terminal, rewritten in place and gone when the work ends.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() {
+    if (shown_) std::fputs("\r\033[K", stderr);
+  }
+
+  void show(const Progress& progress) {
+    shown_ = true;
+    fmt::print(stderr, "\r{} states, {}, iteration {}: {:.4f}\033[K", progress.states,
+               progress.stage, progress.iteration, progress.log_likelihood);
+  }
+
+ private:
+  bool shown_ = false;
+};
+
+struct Fitting {
+  Input input;
+  FitOptions options;
+  std::string init_path;
+  std::string model_path;
+  bool json = false;
+
+  Fit train(const Dataset& data) {
+    ProgressLine line;
+    if (!input.quiet && isatty(STDERR_FILENO) != 0) {
+      options.progress = [&](const Progress& progress) { line.show(progress); };
+    }
+    options.threads = input.reading.threads;
+    return fit(data, std::move(options));
+  }
+
+  void run() {
+    if (json && model_path == "-") throw UsageError("--json holds the model, so leave out -o -");
+    // A path that cannot be written is better found before a long fit than after it.
+    if (!model_path.empty()) Output::check(model_path);
+    if (!init_path.empty()) options.init = input.follow(init_path);
+    const Dataset data = input.read();
+    const Fit result = train(data);
+    input.warn(result.warnings);
+    if (!model_path.empty()) save(result.model, model_path);
+    if (model_path != "-")
+      write_file("-", json ? to_json(result) : summary(data) + summary(result));
+  }
+};
+
+}  // namespace
+
+Command fit_command() {
+  const auto fitting = std::make_shared<Fitting>();
+  Command command{"fit",
+                  "Find the best model of some data",
+                  "  onegin fit counts.csv --family poisson --states 3 -o model.json\n"
+                  "  onegin fit tracks.csv --by id --time date --columns step,angle --states 2..5\n"
+                  "  onegin fit new.csv --init model.json --frozen transitions -o adapted.json",
+                  {text("-o,--output", "FILE", fitting->model_path, "Save the model here"),
+                   flag("--json", fitting->json, "One JSON object instead of the summary")},
+                  [fitting] { fitting->run(); }};
+  add_fit_options(command, fitting->options, fitting->input.choices);
+  command.add("Training", {text("--init", "MODEL", fitting->init_path,
+                                "Train from this model instead of searching")});
+  fitting->input.add_options(command);
+  return command;
+}
+
+}  // namespace onegin::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "onegin/dataset.hpp"
+#include "onegin/output.hpp"
+#include "onegin/read.hpp"
+
+// Results as CSV. States appear by name, or by their number from 0.
+
+namespace onegin {
+
+/// Results for each step of a dataset, in its order.
+struct StepResults {
+  std::span<const State> states;
+  const Matrix* probabilities = nullptr;  ///< If given, a column `p_<state>` for each state.
+};
+
+/// The input rows in their order, plus `state`; an input column of that name becomes `input_state`.
+/// For FASTA and text the rows are `sequence,position,symbol`.
+void write_states(Output& output, const Hmm& model, const Dataset& data, const RowTexts& rows,
+                  const StepResults& results, Execution execution = {});
+
+/// A row for each run of one state: `sequence,state,start,end,length`, counting steps from 1 with
+/// the end included. If the input has a column of times, `from` and `to` follow.
+void write_segments(Output& output, const Hmm& model, const Dataset& data, const RowTexts& rows,
+                    std::span<const State> states);
+
+/// A row for each sequence: `sequence,steps,log_likelihood`.
+void write_scores(Output& output, const Dataset& data, std::span<const double> log_likelihoods);
+
+struct SampleOptions {
+  std::size_t steps = 100;  ///< Of each sequence.
+  std::size_t sequences = 1;
+  std::uint64_t seed = 0;
+};
+
+/// The model's columns, plus `state`. A column of ids comes first if there are several sequences.
+void write_sample(Output& output, const Hmm& model, const SampleOptions& options);
+
+}  // namespace onegin

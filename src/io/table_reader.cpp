@@ -1,0 +1,193 @@
+#include "io/table_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+#include "io/convert.hpp"
+#include "io/dictionary.hpp"
+#include "io/limits.hpp"
+#include "io/roles.hpp"
+#include "io/scanner.hpp"
+#include "io/text.hpp"
+
+namespace onegin::io {
+namespace {
+
+using Kind = Field::Kind;
+
+/// A chunk of whole records, the last of which ends in "\n" and has something in it.
+bool next_records(Source& source, Chunk& chunk, char delimiter) {
+  if (!source.next(chunk, [&](std::string_view text) { return whole_records(text, delimiter); }))
+    return false;
+  if (chunk.text.back() != '\n') chunk.text += '\n';
+  chunk.text.resize(without_empty_end(chunk.text, delimiter));
+  return !chunk.text.empty();
+}
+
+/// A sum under a column of dates or numbers would pass for a step when that column is not read.
+void refuse_totals(const Chunk& last, const Layout& layout) {
+  const std::string_view text = last.text;
+  if (text.size() < 2 || layout.fields[0].kind != Kind::skipped) return;
+  const std::size_t start = text.rfind('\n', text.size() - 2) + 1;
+  const std::string first =
+      name_key(text.substr(start, text.find(layout.delimiter, start) - start));
+  if (first == "total" || first == "totals" || first == "grandtotal" || first == "\"total\"") {
+    fail("{}, line {}: a row of totals is not a step; remove it", layout.file,
+         last.line + count_line_ends(text) - 1);
+  }
+}
+
+TableColumn join_numbers(std::vector<TableColumn>& parts, std::size_t rows) {
+  TableColumn::Numbers numbers(rows);
+  double* next = numbers.data();
+  for (TableColumn& part : parts) {
+    next = std::copy(part.numbers()->begin(), part.numbers()->end(), next);
+    part = {};
+  }
+  return {.cells = std::move(numbers)};
+}
+
+TableColumn join_texts(std::vector<TableColumn>& parts, std::size_t rows) {
+  TableColumn::Codes codes(rows);
+  Dictionary texts;
+  std::int32_t* next = codes.data();
+  for (TableColumn& part : parts) {
+    std::vector<std::int32_t> shared = {-1};
+    for (const std::string& text : part.texts) shared.push_back(texts.add(text));
+    for (const std::int32_t code : std::get<TableColumn::Codes>(part.cells))
+      *next++ = shared[code + 1];
+    part = {};
+  }
+  return {.cells = std::move(codes), .texts = texts.take()};
+}
+
+}  // namespace
+
+void TableReader::read(Source& source) {
+  const char delimiter =
+      options_.delimiter != 0 ? options_.delimiter : best_excerpt(source.peek_lines()).delimiter;
+  std::vector<Chunk> chunks(std::size_t{8} * thread_count(options_.threads));
+  if (!next_records(source, chunks[0], delimiter)) fail("{} is empty", source.name());
+  const Layout layout = open(source.name(), chunks[0], delimiter);
+  const std::size_t first_row = rows_;
+  places_.begin_file(source.name(), first_row);
+  for (std::size_t count = 1; count > 0 || next_records(source, chunks[count++], delimiter);
+       count = 0) {
+    while (count < chunks.size() && next_records(source, chunks[count], delimiter)) ++count;
+    if (source.peek().empty()) refuse_totals(chunks[count - 1], layout);
+    std::vector<Piece> pieces(count);
+    parallel_for(count, options_.threads, [&](std::size_t index) {
+      pieces[index] = parse_piece(chunks[index], layout, texts_ != nullptr);
+    });
+    for (Piece& piece : pieces) add(std::move(piece), layout);
+  }
+  if (rows_ == first_row) fail("{} has no rows of data", source.name());
+  table_.lengths.push_back(rows_ - first_row);
+  table_.ids.push_back(source.name());
+}
+
+Layout TableReader::open(const std::string& file, Chunk& chunk, char delimiter) {
+  const Excerpt excerpt(chunk.text, delimiter);
+  if (excerpt.width == 0) fail("{} has no row that can be read; is a quote left open?", file);
+  for (const Record& record : excerpt.records) {
+    if (record.cells.size() > max_columns)
+      fail("{}, line {}: more than the limit of {} columns", file, record.line, max_columns);
+  }
+  const Header header = find_header(excerpt, options_.header, choices_);
+  Layout layout = plan_layout(excerpt, header, choices_, options_);
+  layout.file = file;
+  if (header.titles > 0) {
+    table_.warnings.push_back(
+        fmt::format("{}: {} above the table skipped", file, counted(header.titles, "line")));
+  }
+  if (delimiter == no_delimiter)
+    table_.warnings.push_back(
+        file + ": read as one column with commas in its numbers; --delimiter , would divide it");
+  if (table_.lengths.empty()) {
+    adopt_columns(layout, header);
+  } else {
+    match_columns(layout, header);
+  }
+  const std::size_t start =
+      header.first_record == 0 ? 0 : excerpt.records[header.first_record - 1].end;
+  chunk.line += count_line_ends(std::string_view(chunk.text).substr(0, start));
+  chunk.text.erase(0, start);
+  return layout;
+}
+
+void TableReader::adopt_columns(const Layout& layout, const Header& header) {
+  table_.name = layout.file;
+  table_.named = header.present;
+  first_names_ = header.names;
+  for (std::size_t position = 0; position < layout.fields.size(); ++position) {
+    const Field& field = layout.fields[position];
+    if (field.kind == Kind::skipped) {
+      table_.unread.push_back(field.name);
+    } else {
+      fields_.push_back(field);
+      positions_.push_back(position);
+    }
+  }
+  parts_.resize(fields_.size());
+}
+
+void TableReader::match_columns(Layout& layout, const Header& header) {
+  const bool by_position =
+      (!header.present || !table_.named) && header.names.size() == first_names_.size();
+  const std::vector<std::string>& names = by_position ? first_names_ : header.names;
+  const auto same = [](const std::string& left, const std::string& right) {
+    return name_key(left) == name_key(right);
+  };
+  if (texts_ != nullptr &&
+      !std::equal(names.begin(), names.end(), first_names_.begin(), first_names_.end(), same)) {
+    fail(
+        "{} has other columns than {}, or another order, so their rows cannot be written as one "
+        "table; take them one at a time",
+        layout.file, table_.name);
+  }
+  for (Field& field : layout.fields) field.kind = Kind::skipped;
+  for (std::size_t column = 0; column < fields_.size(); ++column) {
+    const auto found = find_name(names, fields_[column].name);
+    if (!found || layout.fields[*found].kind != Kind::skipped) {
+      fail("{} has no column {}, which {} has", layout.file, in_quotes(fields_[column].name),
+           table_.name);
+    }
+    layout.fields[*found].kind = fields_[column].kind;
+    positions_[column] = *found;
+  }
+}
+
+void TableReader::add(Piece piece, const Layout& layout) {
+  for (std::size_t column = 0; column < parts_.size(); ++column) {
+    parts_[column].push_back(std::move(piece.columns[positions_[column]]));
+  }
+  for (const Places::Mark mark : piece.marks) places_.add({rows_ + mark.row, mark.line});
+  if (texts_ != nullptr) texts_->blocks.push_back(std::move(piece.texts));
+  if (piece.bare_row_line > 0 && !std::exchange(warned_of_bare_rows_, true)) {
+    table_.warnings.push_back(
+        fmt::format("{}, line {}: a row of empty cells counts as a missing step", layout.file,
+                    piece.bare_row_line));
+  }
+  rows_ += piece.rows;
+}
+
+Table TableReader::finish() {
+  table_.place = std::move(places_);
+  if (texts_ != nullptr) texts_->header = first_names_;
+  if (table_.lengths.size() == 1) table_.ids.clear();
+  for (std::size_t index = 0; index < fields_.size(); ++index) {
+    const Kind kind = fields_[index].kind;
+    TableColumn column = kind == Kind::number || kind == Kind::date
+                             ? join_numbers(parts_[index], rows_)
+                             : join_texts(parts_[index], rows_);
+    column.name = fields_[index].name;
+    column.dates = kind == Kind::date;
+    if (kind == Kind::undecided && are_all_numbers(column.texts)) to_numbers(table_, column);
+    table_.columns.push_back(std::move(column));
+  }
+  return std::move(table_);
+}
+
+}  // namespace onegin::io

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "io/piece.hpp"
+#include "io/source.hpp"
+#include "onegin/read.hpp"
+
+namespace onegin::io {
+
+/// Gathers delimited files into one table. The first settles the columns; the others may have them
+/// in another order and dialect.
+class TableReader {
+ public:
+  /// `texts` may be null.
+  TableReader(const Choices& choices, const ReadOptions& options, RowTexts* texts)
+      : choices_(choices), options_(options), texts_(texts) {}
+
+  void read(Source& source);
+  Table finish();
+
+ private:
+  /// Leaves only the data in the chunk.
+  Layout open(const std::string& file, Chunk& chunk, char delimiter);
+  void adopt_columns(const Layout& layout, const Header& header);
+  void match_columns(Layout& layout, const Header& header);
+  void add(Piece piece, const Layout& layout);
+
+  const Choices& choices_;
+  const ReadOptions& options_;
+  RowTexts* texts_;
+  Table table_;
+  std::vector<Field> fields_;                    ///< One for each column of the table.
+  std::vector<std::size_t> positions_;           ///< Of the same among the current file's fields.
+  std::vector<std::vector<TableColumn>> parts_;  ///< Of the same, a chunk each.
+  std::vector<std::string> first_names_;
+  Places places_;
+  std::size_t rows_ = 0;
+  bool warned_of_bare_rows_ = false;
+};
+
+}  // namespace onegin::io

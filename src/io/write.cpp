@@ -1,0 +1,274 @@
+#include "onegin/write.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "base/numbers.hpp"
+#include "base/parallel.hpp"
+#include "io/cells.hpp"
+#include "io/index_columns.hpp"
+#include "io/limits.hpp"
+#include "io/roles.hpp"
+#include "io/scanner.hpp"
+#include "io/text.hpp"
+#include "onegin/random.hpp"
+
+namespace onegin {
+namespace {
+
+std::string cell(std::string_view name) {
+  std::string text;
+  io::append_cell(text, io::guarded(name));
+  return text;
+}
+
+std::vector<std::string> cells(std::span<const std::string> names) {
+  std::vector<std::string> texts;
+  for (const std::string& name : names) texts.push_back(cell(name));
+  return texts;
+}
+
+/// Adds the shortest digits that read back to the bit, and then `after`.
+template <class Number>
+void append_number(std::string& text, Number value, char after) {
+  std::array<char, 32> digits;
+  char* end = std::to_chars(digits.begin(), digits.end() - 1, value).ptr;
+  *end++ = after;
+  text.append(digits.data(), end - digits.data());
+}
+
+/// Adds an observation and a comma.
+void append_value(std::string& text, double value, std::span<const std::string> symbols) {
+  constexpr double exact_integers = 0x1p53;
+  if (std::isnan(value)) {
+    text += ',';
+  } else if (!symbols.empty()) {
+    text.append(symbols[static_cast<std::size_t>(value)]) += ',';
+  } else if (value == std::floor(value) && std::abs(value) < exact_integers) {
+    append_number(text, static_cast<std::int64_t>(value), ',');
+  } else {
+    append_number(text, value, ',');
+  }
+}
+
+void write_if_full(Output& output, std::string& text) {
+  if (text.size() < io::megabyte / 4) return;
+  output.write(text);
+  text.clear();
+}
+
+/// Writes the texts that `format(index, text)` makes on several threads, in order.
+template <class Format>
+void write_blocks(Output& output, std::size_t count, unsigned threads, Format format) {
+  std::vector<std::string> texts(std::size_t{4} * thread_count(threads));
+  for (std::size_t first = 0; first < count; first += texts.size()) {
+    const std::size_t batch = std::min(texts.size(), count - first);
+    parallel_for(batch, threads, [&](std::size_t index) {
+      // Neighbouring strings share a cache line, so each grows apart from the others.
+      std::string text = std::move(texts[index]);
+      text.clear();
+      format(first + index, text);
+      texts[index] = std::move(text);
+    });
+    for (std::size_t index = 0; index < batch; ++index) output.write(texts[index]);
+  }
+}
+
+/// The columns that are added to each row.
+class ResultColumns {
+ public:
+  ResultColumns(const Hmm& model, const StepResults& results)
+      : results_(results), names_({"state"}) {
+    for (const std::string& state : full_schema(model).states) {
+      states_.push_back(cell(state) + (results.probabilities == nullptr ? '\n' : ','));
+      if (results.probabilities != nullptr) names_.push_back("p_" + state);
+    }
+  }
+
+  std::string header(std::span<const std::string> input) const {
+    std::string text;
+    for (const std::string& name : input) {
+      const bool taken = std::find(names_.begin(), names_.end(), name) != names_.end();
+      io::append_cell(text, taken ? "input_" + name : name);
+      text += ',';
+    }
+    for (const std::string& name : names_)
+      text += cell(name) + (&name == &names_.back() ? '\n' : ',');
+    return text;
+  }
+
+  void append(std::string& text, std::size_t step) const {
+    text += states_[results_.states[step]];
+    if (results_.probabilities == nullptr) return;
+    for (const double probability : results_.probabilities->row(step))
+      append_number(text, probability, ',');
+    text.back() = '\n';
+  }
+
+ private:
+  const StepResults& results_;
+  std::vector<std::string> names_;
+  std::vector<std::string> states_;
+};
+
+/// The row at which each block starts.
+std::vector<std::size_t> first_rows(const RowTexts& rows) {
+  std::vector<std::size_t> firsts = {0};
+  for (const RowTexts::Block& block : rows.blocks)
+    firsts.push_back(firsts.back() + block.rows.size());
+  return firsts;
+}
+
+/// The last of the rising `offsets` that is not beyond `position`.
+std::size_t interval_of(std::span<const std::size_t> offsets, std::size_t position) {
+  return std::upper_bound(offsets.begin(), offsets.end(), position) - offsets.begin() - 1;
+}
+
+void write_symbols(Output& output, const Dataset& data, const ResultColumns& columns,
+                   unsigned threads) {
+  constexpr std::size_t block = 16384;
+  const Sequences sequences = data.sequences();
+  const std::span<const std::size_t> offsets = sequences.offsets();
+  const std::vector<std::string> ids = cells(data.ids());
+  const std::vector<std::string> symbols = cells(data.schema().columns[0].symbols);
+  output.write(columns.header(std::array<std::string, 3>{"sequence", "position", "symbol"}));
+  write_blocks(output, divide_up(sequences.rows(), block), threads,
+               [&](std::size_t index, std::string& text) {
+                 std::size_t sequence = interval_of(offsets, index * block);
+                 for (std::size_t step = index * block;
+                      step < std::min(sequences.rows(), (index + 1) * block); ++step) {
+                   while (step >= offsets[sequence + 1]) ++sequence;
+                   text.append(ids[sequence]) += ',';
+                   append_number(text, step - offsets[sequence] + 1, ',');
+                   append_value(text, sequences.value(step, 0), symbols);
+                   columns.append(text, step);
+                 }
+               });
+}
+
+/// The input's own words for the time of a step.
+class TimeLabels {
+ public:
+  TimeLabels(const Dataset& data, const RowTexts& rows, std::size_t steps)
+      : rows_(rows), firsts_(first_rows(rows)) {
+    column_ = std::find_if(rows.header.begin(), rows.header.end(),
+                           [&](const std::string& name) {
+                             return data.index().empty()
+                                        ? io::is_name_of_time(name) &&
+                                              !io::find_name(data.schema().column_names(), name)
+                                        : name == data.index();
+                           }) -
+              rows.header.begin();
+    if (!exist()) return;
+    row_at_.assign(steps, data.rows());
+    for (std::size_t row = 0; row < data.rows(); ++row) row_at_[data.step_of(row)] = row;
+  }
+
+  bool exist() const { return column_ < rows_.header.size(); }
+
+  /// Empty for a step in a gap.
+  std::string at(std::size_t step) const {
+    const std::size_t row = row_at_[step];
+    if (row == firsts_.back()) return "";
+    const std::size_t block = interval_of(firsts_, row);
+    const std::string record = std::string(rows_.blocks[block].row(row - firsts_[block])) + '\n';
+    io::Scanner scanner(record, ',');
+    for (std::size_t column = 0; column < column_; ++column) scanner.skip_cell();
+    return cell(scanner.cell());
+  }
+
+ private:
+  const RowTexts& rows_;
+  std::vector<std::size_t> firsts_;
+  std::size_t column_;
+  std::vector<std::size_t> row_at_;
+};
+
+}  // namespace
+
+void write_states(Output& output, const Hmm& model, const Dataset& data, const RowTexts& rows,
+                  const StepResults& results, Execution execution) {
+  const ResultColumns columns(model, results);
+  if (data.schema().format != Format::table)
+    return write_symbols(output, data, columns, execution.threads);
+  const std::vector<std::size_t> firsts = first_rows(rows);
+  output.write(columns.header(rows.header));
+  write_blocks(output, rows.blocks.size(), execution.threads,
+               [&](std::size_t index, std::string& text) {
+                 const RowTexts::Block& block = rows.blocks[index];
+                 for (std::size_t row = 0; row < block.rows.size(); ++row) {
+                   text.append(block.row(row)) += ',';
+                   columns.append(text, data.step_of(firsts[index] + row));
+                 }
+               });
+}
+
+void write_segments(Output& output, const Hmm& model, const Dataset& data, const RowTexts& rows,
+                    std::span<const State> states) {
+  const std::vector<std::string> names = cells(full_schema(model).states);
+  const Sequences sequences = data.sequences();
+  const TimeLabels times(data, rows, states.size());
+  std::string text = times.exist() ? "sequence,state,start,end,length,from,to\n"
+                                   : "sequence,state,start,end,length\n";
+  for (std::size_t sequence = 0; sequence < sequences.count(); ++sequence) {
+    const std::string id = cell(data.ids()[sequence]);
+    const std::size_t first = sequences.offsets()[sequence];
+    const std::size_t last = sequences.offsets()[sequence + 1];
+    for (std::size_t start = first, end = first; start < last; start = end) {
+      while (end < last && states[end] == states[start]) ++end;
+      text += id + ',' + names[states[start]] + ',';
+      for (const std::size_t number : {start - first + 1, end - first, end - start})
+        append_number(text, number, ',');
+      if (times.exist()) text += times.at(start) + ',' + times.at(end - 1) + ',';
+      text.back() = '\n';
+      write_if_full(output, text);
+    }
+  }
+  output.write(text);
+}
+
+void write_scores(Output& output, const Dataset& data, std::span<const double> log_likelihoods) {
+  const Sequences sequences = data.sequences();
+  std::string text = "sequence,steps,log_likelihood\n";
+  for (std::size_t sequence = 0; sequence < sequences.count(); ++sequence) {
+    text += cell(data.ids()[sequence]) + ',';
+    append_number(text, sequences.offsets()[sequence + 1] - sequences.offsets()[sequence], ',');
+    append_number(text, log_likelihoods[sequence], '\n');
+    write_if_full(output, text);
+  }
+  output.write(text);
+}
+
+void write_sample(Output& output, const Hmm& model, const SampleOptions& options) {
+  const Schema schema = full_schema(model);
+  const bool with_ids = options.sequences > 1 || !schema.by.empty();
+  std::vector<std::string> header;
+  if (with_ids) header.push_back(schema.by.empty() ? "sequence" : io::guarded(schema.by));
+  std::vector<std::vector<std::string>> symbols;
+  for (const Column& column : schema.columns) {
+    header.push_back(column.name.empty() ? io::name_by_position(symbols.size())
+                                         : io::guarded(column.name));
+    symbols.push_back(cells(column.symbols));
+  }
+  StepResults results;
+  const ResultColumns columns(model, results);
+  std::string text = columns.header(header);
+  Random seeds(options.seed);
+  for (std::size_t sequence = 0; sequence < options.sequences; ++sequence) {
+    const Sample sample = model.sample(options.steps, sequence == 0 ? options.seed : seeds());
+    results.states = sample.states;
+    for (std::size_t step = 0; step < sample.states.size(); ++step) {
+      if (with_ids) append_number(text, sequence, ',');
+      for (std::size_t column = 0; column < symbols.size(); ++column) {
+        append_value(text, sample.observations(step, column), symbols[column]);
+      }
+      columns.append(text, step);
+      write_if_full(output, text);
+    }
+  }
+  output.write(text);
+}
+
+}  // namespace onegin
