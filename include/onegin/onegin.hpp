@@ -1,5 +1,6 @@
 #pragma once
 
+#include "onegin/conjugate.hpp"
 #include "onegin/dataset.hpp"
 #include "onegin/error.hpp"
 #include "onegin/families.hpp"

@@ -56,6 +56,15 @@ void invert_lower(std::size_t size, const double* factor, double* inverse) {
   }
 }
 
+void multiply_by_transpose(std::size_t size, const double* left, const double* right,
+                           double* product) {
+  for (std::size_t row = 0; row < size; ++row) {
+    for (std::size_t column = 0; column < size; ++column) {
+      *product++ = dot(left + row * size, right + column * size, size);
+    }
+  }
+}
+
 void solve_cholesky(std::size_t size, const double* factor, double* vector) {
   for (std::size_t row = 0; row < size; ++row) {
     vector[row] = (vector[row] - dot(factor + row * size, vector, row)) / factor[row * size + row];

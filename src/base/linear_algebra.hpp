@@ -16,6 +16,10 @@ double log_determinant(std::size_t size, const double* factor);
 
 void invert_lower(std::size_t size, const double* factor, double* inverse);
 
+/// Sets `product` to A B'.
+void multiply_by_transpose(std::size_t size, const double* left, const double* right,
+                           double* product);
+
 /// Replaces `vector` by the solution of the system that has this Cholesky factor.
 void solve_cholesky(std::size_t size, const double* factor, double* vector);
 

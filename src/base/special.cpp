@@ -54,6 +54,11 @@ double beta_cdf(double a, double b, double x) {
                     std::sqrt(root * root / (9 * b) + 1 / (9 * a)));
 }
 
+double binomial_cdf(double trials, double probability, double count) {
+  if (count < 0) return 0;
+  return count < trials ? beta_cdf(trials - count, count + 1, 1 - probability) : 1;
+}
+
 double scaled_bessel_i0(double x) { return Eigen::numext::bessel_i0e(x); }
 
 double scaled_bessel_i1(double x) { return Eigen::numext::bessel_i1e(x); }

@@ -19,10 +19,12 @@ double log_minus_digamma(double x);
 /// Poisson count at its own mean.
 double log_peak(double x);
 
-/// The distribution functions of the standard normal, the gamma of scale 1, and the beta.
+/// The distribution functions of the standard normal, the gamma of scale 1, the beta and the
+/// binomial.
 double normal_cdf(double z);
 double gamma_cdf(double shape, double x);
 double beta_cdf(double a, double b, double x);
+double binomial_cdf(double trials, double probability, double count);
 
 /// The modified Bessel functions of orders 0 and 1, times e^-x.
 double scaled_bessel_i0(double x);
@@ -39,6 +41,27 @@ double find_crossing(Function falling, double low, double high) {
     (falling(middle) > 0 ? low : high) = middle;
   }
   return low;
+}
+
+/// Where a function peaks between the positive `low` and `high`, by golden section; or `start`, if
+/// that is no worse.
+template <class Function>
+double find_peak(Function function, double start, double low, double high) {
+  double best = std::sqrt(low * high);
+  double best_value = function(best);
+  while (high > low * (1 + 1e-8)) {
+    const bool upwards = high / best > best / low;
+    const double trial = best * std::pow((upwards ? high : low) / best, 2 - std::numbers::phi);
+    const double value = function(trial);
+    if (value > best_value) {
+      (upwards ? low : high) = best;
+      best = trial;
+      best_value = value;
+    } else {
+      (upwards ? high : low) = trial;
+    }
+  }
+  return best_value > function(start) ? best : start;
 }
 
 }  // namespace onegin

@@ -4,6 +4,7 @@
 
 #include "base/numbers.hpp"
 #include "base/scratch.hpp"
+#include "emissions/conjugate/conjugates.hpp"
 #include "emissions/estimation.hpp"
 #include "emissions/registry.hpp"
 #include "emissions/slots.hpp"
@@ -198,6 +199,7 @@ extern const Family categorical_family{
     construct<Categorical>,
     blank,
     {"a symbol, which is a whole number from 0 to 16777215", 0, 0x1p24 - 1, true},
+    categorical_conjugate,
     false};
 
 EmissionsPtr categorical(const Matrix& probabilities) {

@@ -52,6 +52,8 @@ class Columnwise : public Emissions {
   void prepare(kernels::Density density, kernels::Coefficients (*coefficients)(const Cell&));
   void restrict_support(const Support& support) { support_ = support; }
 
+  const Parameter& parameter(std::size_t slot) const { return description_.parameters[slot]; }
+  bool has(std::size_t slot) const { return slot < description_.parameters.size(); }
   std::size_t cells() const { return description_.parameters[0].values.size(); }
   Cell cell(std::size_t index) const;
   kernels::Densities densities() const { return {density_, states(), coefficients_.data()}; }

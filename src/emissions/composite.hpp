@@ -10,7 +10,7 @@ namespace onegin {
 class Composite : public Emissions {
  public:
   std::size_t columns() const final { return inner_->columns(); }
-  Description describe() const final;
+  Description describe() const override;
   std::string objection(std::size_t column, double value) const final;
   std::vector<Section> statistics_layout() const override;
   double log_prior(const Estimation& estimation) const override;

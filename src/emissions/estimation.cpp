@@ -68,6 +68,14 @@ double variance_floor(const Estimation& estimation, std::size_t column, std::siz
   return floors[column / repeat_of("option", "variance_floors", floors.size(), 1, columns)];
 }
 
+double relative_floor(const Emissions& emissions, std::size_t column, double variance_floor) {
+  double largest = 0;
+  for (std::size_t state = 0; state < emissions.states(); ++state) {
+    largest = std::max(largest, emissions.moments(state, column).mean);
+  }
+  return largest > 0 ? variance_floor / largest / largest : 0;
+}
+
 Estimation part_estimation(const Estimation& estimation, std::size_t index, std::size_t first,
                            std::size_t width, std::size_t columns) {
   Estimation part{entries_for_part(estimation.priors, index),
@@ -112,6 +120,17 @@ double log_dirichlet_prior(const Parameter& table, const Estimation& estimation)
   for (std::size_t index = 0; concentrations.given() && index < table.values.size(); ++index) {
     const double value = table.values[index];
     if (value > 0) total += (concentrations[index] - 1) * std::log(value);
+  }
+  return total;
+}
+
+double log_rate_prior(const Parameter& rates, const Estimation& estimation) {
+  const Prior events(estimation.priors, "events", rates.shape[0], rates.values.size(), 0);
+  const Prior exposure(estimation.priors, "exposure", rates.shape[0], rates.values.size(), 0);
+  double total = 0;
+  for (std::size_t index = 0; index < rates.values.size(); ++index) {
+    const double rate = rates.values[index];
+    if (rate > 0) total += events[index] * std::log(rate) - exposure[index] * rate;
   }
   return total;
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "onegin/parameters.hpp"
+#include "onegin/emissions.hpp"
 
 // What the M-steps of all families share.
 
@@ -48,6 +48,10 @@ class Frozen {
 /// The least variance in one of `columns` columns; 0 if there is no floor.
 double variance_floor(const Estimation& estimation, std::size_t column, std::size_t columns);
 
+/// A floor on variance / mean^2, for families whose spread grows with the mean. It is set by the
+/// state of the largest mean, so that it does not bind on states of a far smaller scale.
+double relative_floor(const Emissions& emissions, std::size_t column, double variance_floor);
+
 /// What applies to part `index` of composite emissions, which covers `width` of their columns
 /// from `first`. A name such as "1.means" reaches part 1 alone, and a plain name all parts.
 Estimation part_estimation(const Estimation& estimation, std::size_t index, std::size_t first,
@@ -61,5 +65,8 @@ void estimate_distributions(std::span<const double> counts, const Estimation& es
                             Parameter& table, std::span<const std::size_t> offsets = {});
 
 double log_dirichlet_prior(const Parameter& table, const Estimation& estimation);
+
+/// Under the gamma prior with the hyperparameters `events` and `exposure`.
+double log_rate_prior(const Parameter& rates, const Estimation& estimation);
 
 }  // namespace onegin

@@ -6,6 +6,7 @@
 #include "base/numbers.hpp"
 #include "base/scratch.hpp"
 #include "base/special.hpp"
+#include "emissions/conjugate/conjugates.hpp"
 #include "emissions/incomplete_rows.hpp"
 #include "emissions/normal_blocks.hpp"
 #include "emissions/registry.hpp"
@@ -181,7 +182,7 @@ std::vector<Parameter> blank(const Outline& outline) {
 
 }  // namespace
 
-extern const Family gaussian_family{"gaussian", construct<Gaussian>, blank};
+extern const Family gaussian_family{"gaussian", construct<Gaussian>, blank, {}, normal_conjugate};
 
 EmissionsPtr gaussian(const Matrix& means, const Matrix& variances) {
   return construct<Gaussian>(

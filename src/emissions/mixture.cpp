@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/scratch.hpp"
 #include "emissions/composite.hpp"
+#include "emissions/conjugate/conjugates.hpp"
 #include "emissions/estimation.hpp"
 #include "emissions/registry.hpp"
 #include "emissions/slots.hpp"
@@ -133,7 +134,7 @@ EmissionsPtr make(Description description) {
 
 }  // namespace
 
-extern const Family mixture_family{"mixture", make};
+extern const Family mixture_family{"mixture", make, nullptr, {}, composite_conjugate};
 
 EmissionsPtr mixture(const Matrix& weights, EmissionsPtr components) {
   return std::make_shared<const Mixture>(Description{"mixture", {to_parameter("weights", weights)}},

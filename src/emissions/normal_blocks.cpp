@@ -153,7 +153,8 @@ class NormalStep {
 }  // namespace
 
 NormalBlocks::NormalBlocks(const Description& description)
-    : states(description.parameters[0].shape[0]),
+    : name(description.parameters[0].name),
+      states(description.parameters[0].shape[0]),
       columns(description.parameters[0].shape[1]),
       width(description.parameters[1].domain == Domain::covariance ? columns : 1),
       area(width * width),
@@ -162,8 +163,8 @@ NormalBlocks::NormalBlocks(const Description& description)
       share(count / groups) {}
 
 NormalPrior::NormalPrior(const NormalBlocks& blocks, const Hyperparameters& priors)
-    : means(priors, "means", blocks.states, blocks.states * blocks.columns, 0, Domain::real),
-      means_weight(priors, "means_weight", blocks.states, blocks.count, 0),
+    : means(priors, blocks.name, blocks.states, blocks.states * blocks.columns, 0, Domain::real),
+      means_weight(priors, blocks.name + "_weight", blocks.states, blocks.count, 0),
       scatter(prior_scatter(blocks, priors)),
       scatter_weight(priors, "scatter_weight", std::min(blocks.states, blocks.groups),
                      blocks.groups, 0) {}

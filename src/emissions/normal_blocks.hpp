@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "emissions/estimation.hpp"
@@ -15,6 +16,7 @@ struct NormalBlocks {
   /// From a checked description: the means, and then the variances or covariances.
   explicit NormalBlocks(const Description& description);
 
+  std::string name;  ///< Of the means.
   std::size_t states;
   std::size_t columns;
   std::size_t width;   ///< Of a block.

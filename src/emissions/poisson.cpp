@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <cmath>
 
 #include "base/special.hpp"
 #include "base/variates.hpp"
 #include "emissions/columnwise.hpp"
+#include "emissions/conjugate/conjugates.hpp"
 
 namespace onegin {
 namespace {
@@ -18,14 +18,7 @@ class Poisson final : public Columnwise {
   }
 
   double log_prior(const Estimation& estimation) const override {
-    const Prior totals = prior(estimation.priors, "events", 0);
-    const Prior weights = prior(estimation.priors, "exposure", 0);
-    double result = 0;
-    for (std::size_t index = 0; index < cells(); ++index) {
-      const double rate = cell(index)[0];
-      if (rate > 0) result += times_log(totals[index], rate) - weights[index] * rate;
-    }
-    return result;
+    return log_rate_prior(parameter(0), estimation);
   }
 
  private:
@@ -46,12 +39,13 @@ class Poisson final : public Columnwise {
 };
 
 std::vector<Parameter> blank(const Outline& outline) {
-  return {outline.table("rates", [](const ColumnSummary& column) { return column.mean; })};
+  return {outline.table("rates", [](const ColumnSummary& column) { return column.typical(); })};
 }
 
 }  // namespace
 
-extern const Family poisson_family{"poisson", construct<Poisson>, blank, count_support};
+extern const Family poisson_family{"poisson", construct<Poisson>, blank, count_support,
+                                   poisson_conjugate};
 
 EmissionsPtr poisson(const Matrix& rates) {
   return construct<Poisson>({"poisson", {to_parameter("rates", rates)}});

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/moments.hpp"
 #include "base/scratch.hpp"
+#include "emissions/conjugate/conjugates.hpp"
 #include "emissions/estimation.hpp"
 #include "emissions/registry.hpp"
 #include "kernels/mixture.hpp"
@@ -140,7 +141,7 @@ EmissionsPtr make(Description description) {
 
 }  // namespace
 
-extern const Family product_family{"product", make};
+extern const Family product_family{"product", make, nullptr, {}, composite_conjugate};
 
 EmissionsPtr product(std::vector<EmissionsPtr> parts) {
   return std::make_shared<const Product>(std::move(parts));

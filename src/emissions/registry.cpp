@@ -6,13 +6,30 @@
 
 namespace onegin {
 
-extern const Family categorical_family, gaussian_family, poisson_family, precomputed_family,
-    mixture_family, product_family, tied_family;
+extern const Family categorical_family, multinomial_family, gaussian_family, poisson_family,
+    bernoulli_family, binomial_family, negative_binomial_family, zero_inflated_poisson_family,
+    student_t_family, exponential_family, gamma_family, log_normal_family, beta_family,
+    von_mises_family, precomputed_family, mixture_family, product_family, tied_family;
 
 namespace {
 
-constexpr std::array families{&categorical_family, &gaussian_family, &poisson_family,
-                              &precomputed_family, &mixture_family,  &product_family,
+constexpr std::array families{&categorical_family,
+                              &multinomial_family,
+                              &gaussian_family,
+                              &poisson_family,
+                              &bernoulli_family,
+                              &binomial_family,
+                              &negative_binomial_family,
+                              &zero_inflated_poisson_family,
+                              &student_t_family,
+                              &exponential_family,
+                              &gamma_family,
+                              &log_normal_family,
+                              &beta_family,
+                              &von_mises_family,
+                              &precomputed_family,
+                              &mixture_family,
+                              &product_family,
                               &tied_family};
 
 }  // namespace
@@ -28,6 +45,14 @@ const Family& find_family(std::string_view name) {
 
 EmissionsPtr make_emissions(const Description& description) {
   return find_family(description.family).make(description);
+}
+
+std::unique_ptr<Conjugate> make_conjugate(const Description& description) {
+  const Family& family = find_family(description.family);
+  if (family.conjugate == nullptr) {
+    fail("{} emissions have no conjugate prior; train them by EM", family.name);
+  }
+  return family.conjugate(family.make(description)->describe());
 }
 
 std::vector<std::string> family_names() {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "emissions/support.hpp"
+#include "onegin/conjugate.hpp"
 #include "onegin/families.hpp"
 
 namespace onegin {
@@ -19,6 +20,9 @@ struct ColumnSummary {
   double most = 0;
   double zeros = 0;         ///< Their share of the values.
   std::size_t symbols = 0;  ///< That the schema names.
+
+  /// The mean of values that cannot be negative, kept above 0.
+  double typical() const { return mean > 0 ? mean : 0.01; }
 };
 
 /// What a family needs to know to make blank emissions for some adjacent columns.
@@ -41,6 +45,7 @@ struct Family {
   /// Null for a family that cannot be fitted by name.
   std::vector<Parameter> (*blank)(const Outline& outline) = nullptr;
   Support support;
+  std::unique_ptr<Conjugate> (*conjugate)(const Description& description) = nullptr;
   bool joins_columns = true;  ///< Whether adjacent columns make one set of blank emissions.
 };
 

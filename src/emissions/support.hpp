@@ -28,4 +28,7 @@ struct Support {
 inline constexpr Support count_support{"a count", 0, 0x1p63, true};
 inline constexpr Support non_negative_support{"a number from 0 up", 0};
 
+inline constexpr Support positive_support{"a number above 0",
+                                          std::numeric_limits<double>::denorm_min()};
+
 }  // namespace onegin

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/scratch.hpp"
 #include "emissions/composite.hpp"
+#include "emissions/conjugate/conjugates.hpp"
 #include "emissions/registry.hpp"
 #include "emissions/slots.hpp"
 #include "kernels/mixture.hpp"
@@ -86,7 +87,7 @@ EmissionsPtr make(Description description) {
 
 }  // namespace
 
-extern const Family tied_family{"tied", make};
+extern const Family tied_family{"tied", make, nullptr, {}, composite_conjugate};
 
 EmissionsPtr tied(std::vector<std::size_t> sources, EmissionsPtr shared) {
   const Parameter parameter{"sources", {sources.size()}, {sources.begin(), sources.end()}};

@@ -17,8 +17,8 @@ HWY_BEFORE_NAMESPACE();
 namespace onegin::kernels::HWY_NAMESPACE {
 namespace {
 
-/// Stands in for a missing value, so that no formula meets a NaN.
-constexpr double filler = 1;
+/// Puts 1 for a missing value, so that no formula meets a NaN.
+HWY_INLINE Vector filled(Vector x) { return hn::IfThenElse(x == x, x, splat(1)); }
 
 struct Evaluation {
   const Tiles& rows;
@@ -32,7 +32,7 @@ struct Evaluation {
     for (std::size_t row = 0; row < rows.count * lanes; row += vector_size) {
       for (std::size_t column = 0; column < columns; ++column) {
         const Vector x = load(rows.at(row / lanes, column) + row % lanes);
-        const Formula formula(hn::IfThenElse(x == x, x, splat(filler)));
+        const Formula formula{filled(x)};
         const Coefficients* coefficients = densities.coefficients + column;
         double* to = out + row / lanes * states * lanes + row % lanes;
         for (std::size_t state = 0; state < states; ++state, to += lanes, coefficients += columns) {
@@ -56,7 +56,7 @@ struct Summation {
     for (std::size_t column = 0; column < rows.columns; ++column) {
       for (std::size_t row = 0; row < rows.count * lanes; row += vector_size) {
         const Vector x = load(rows.at(row / lanes, column) + row % lanes);
-        ::new (&formulas[row / vector_size]) Formula(hn::IfThenElse(x == x, x, splat(filler)));
+        ::new (&formulas[row / vector_size]) Formula{filled(x)};
       }
       for (std::size_t state = 0; state < densities.states; ++state) {
         add_cell(formulas.data(), state, column);
@@ -113,6 +113,33 @@ void feature_sums(const Tiles& rows, const Densities& densities, const double* w
   with_formula(densities.density, Summation{rows, densities, weights, sums});
 }
 
+void student_weights(const Tiles& rows, const Densities& densities, std::size_t column,
+                     const double* weights, double* out) {
+  for (std::size_t row = 0; row < rows.count * lanes; row += vector_size) {
+    const StudentFormula formula{filled(load(rows.at(row / lanes, column) + row % lanes))};
+    for (std::size_t state = 0; state < densities.states; ++state) {
+      const std::size_t place = (row / lanes * densities.states + state) * lanes + row % lanes;
+      store(load(weights + place) *
+                formula.nearness(densities.coefficients[state * rows.columns + column]),
+            out + place);
+    }
+  }
+}
+
+void take_logs(const Tiles& rows, double* logs, double* totals) {
+  for (std::size_t row = 0; row < rows.count * lanes; row += vector_size) {
+    Vector total = splat(0);
+    for (std::size_t column = 0; column < rows.columns; ++column) {
+      const Vector x = load(rows.at(row / lanes, column) + row % lanes);
+      const Vector log_x = log(filled(x));
+      store(hn::IfThenElse(x == x, log_x, x),
+            logs + (row / lanes * rows.columns + column) * lanes + row % lanes);
+      total += log_x;
+    }
+    store(total, totals + row);
+  }
+}
+
 }  // namespace onegin::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -122,6 +149,8 @@ namespace onegin::kernels {
 HWY_EXPORT(all_within);
 HWY_EXPORT(log_densities);
 HWY_EXPORT(feature_sums);
+HWY_EXPORT(student_weights);
+HWY_EXPORT(take_logs);
 
 bool all_within(const Tiles& rows, double least, double most, bool whole) {
   return ONEGIN_DISPATCH(all_within)(rows, least, most, whole);
@@ -134,6 +163,15 @@ void log_densities(const Tiles& rows, const Densities& densities, double* out) {
 void feature_sums(const Tiles& rows, const Densities& densities, const double* weights,
                   double* sums) {
   ONEGIN_DISPATCH(feature_sums)(rows, densities, weights, sums);
+}
+
+void student_weights(const Tiles& rows, const Densities& densities, std::size_t column,
+                     const double* weights, double* out) {
+  ONEGIN_DISPATCH(student_weights)(rows, densities, column, weights, out);
+}
+
+void take_logs(const Tiles& rows, double* logs, double* totals) {
+  ONEGIN_DISPATCH(take_logs)(rows, logs, totals);
 }
 
 }  // namespace onegin::kernels

@@ -9,10 +9,21 @@
 
 namespace onegin::kernels {
 
-enum class Density { poisson };
+enum class Density {
+  bernoulli,
+  beta,
+  binomial,
+  exponential,
+  gamma,
+  negative_binomial,
+  poisson,
+  student_t,
+  von_mises,
+  zero_inflated_poisson
+};
 
 /// What a formula needs to know of one state in one column.
-using Coefficients = std::array<double, 4>;
+using Coefficients = std::array<double, 8>;
 
 struct Densities {
   Density density;
@@ -32,5 +43,12 @@ void log_densities(const Tiles& rows, const Densities& densities, double* out);
 /// Adds to `sums`, [state][column][sum]; `weights` is [tile][state][lane].
 void feature_sums(const Tiles& rows, const Densities& densities, const double* weights,
                   double* sums);
+
+/// Multiplies `weights` by the first feature of one column under Density::student_t.
+void student_weights(const Tiles& rows, const Densities& densities, std::size_t column,
+                     const double* weights, double* out);
+
+/// The log of each cell, [tile][column][lane], and each row's sum of them, [tile][lane].
+void take_logs(const Tiles& rows, double* logs, double* totals);
 
 }  // namespace onegin::kernels

@@ -153,6 +153,14 @@ void pool_states(const double* values, std::size_t tiles, std::size_t shared,
   }
 }
 
+void add_to_state(std::span<const double> amounts, double factor, std::size_t state,
+                  std::size_t states, double* totals) {
+  for (std::size_t row = 0; row < amounts.size(); row += vector_size) {
+    double* total = totals + (row / lanes * states + state) * lanes + row % lanes;
+    store(hn::MulAdd(load(&amounts[row]), splat(factor), load(total)), total);
+  }
+}
+
 }  // namespace onegin::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -166,6 +174,7 @@ HWY_EXPORT(add_observed_weights);
 HWY_EXPORT(copy_states);
 HWY_EXPORT(pool_states);
 HWY_EXPORT(add);
+HWY_EXPORT(add_to_state);
 
 void mix_logs(const Components& components, double* out) {
   ONEGIN_DISPATCH(mix_logs)(components, out);
@@ -195,6 +204,11 @@ void pool_states(const double* values, std::size_t tiles, std::size_t shared,
 }
 
 void add(std::span<const double> values, double* totals) { ONEGIN_DISPATCH(add)(values, totals); }
+
+void add_to_state(std::span<const double> amounts, double factor, std::size_t state,
+                  std::size_t states, double* totals) {
+  ONEGIN_DISPATCH(add_to_state)(amounts, factor, state, states, totals);
+}
 
 }  // namespace onegin::kernels
 #endif

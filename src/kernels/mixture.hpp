@@ -42,4 +42,8 @@ void pool_states(const double* values, std::size_t tiles, std::size_t shared,
 /// Adds whole tiles of values to `totals`.
 void add(std::span<const double> values, double* totals);
 
+/// Adds `factor` times each row's `amounts`, [tile][lane], to its total for one of `states` states.
+void add_to_state(std::span<const double> amounts, double factor, std::size_t state,
+                  std::size_t states, double* totals);
+
 }  // namespace onegin::kernels

@@ -49,6 +49,49 @@ HWY_INLINE Vector log_peak_series(Vector x, Vector log_x) {
   return hn::NegMulAdd(inverse, series, splat(-0.5) * (log_x + splat(log_two_pi)));
 }
 
+/// The series above and below are exact to rounding from here on; smaller arguments are shifted up.
+inline constexpr int series_shift = 10;
+
+/// onegin::log_peak for x > 0, from log(x).
+HWY_INLINE Vector log_peak(Vector x, Vector log_x) {
+  const auto large = x >= splat(series_shift);
+  const Vector direct = log_peak_series(hn::Max(x, splat(series_shift)), log_x);
+  if (hn::AllTrue(tag, large)) return direct;
+  Vector product = splat(1);
+  for (int step = 1; step <= series_shift; ++step) product *= x + splat(step);
+  const Vector shifted = x + splat(series_shift);
+  const Vector log_shifted = log(shifted);
+  return hn::IfThenElse(large, direct,
+                        log_peak_series(shifted, log_shifted) +
+                            (x * log_x - shifted * log_shifted) + splat(series_shift) +
+                            log(product));
+}
+
+struct Polygammas {
+  Vector digamma;
+  Vector trigamma;
+};
+
+/// For x > 0.
+HWY_INLINE Polygammas polygammas(Vector x) {
+  const Vector shifted = x + splat(series_shift);
+  const Vector inverse = splat(1) / shifted;
+  const Vector y = inverse * inverse;
+  Polygammas result{
+      log(shifted) - splat(0.5) * inverse -
+          y * polynomial(y, std::array{1.0 / 12, -1.0 / 120, 1.0 / 252, -1.0 / 240, 1.0 / 132,
+                                       -691.0 / 32760}),
+      inverse + y * (splat(0.5) +
+                     inverse * polynomial(y, std::array{1.0 / 6, -1.0 / 30, 1.0 / 42, -1.0 / 30,
+                                                        5.0 / 66, -691.0 / 2730}))};
+  for (int step = 0; step < series_shift; ++step) {
+    const Vector term = splat(1) / (x + splat(step));
+    result.digamma -= term;
+    result.trigamma += term * term;
+  }
+  return result;
+}
+
 /// Counts below this are looked up in tables.
 inline constexpr std::size_t tabled_counts = 256;
 
@@ -80,6 +123,15 @@ HWY_INLINE Vector log_peak_of_count(Vector count, Vector log_count) {
   return hn::IfThenElse(count < splat(tabled_counts),
                         look_up_count(count_tables().log_peaks, count),
                         log_peak_series(count, log_count));
+}
+
+HWY_INLINE Vector log_factorial(Vector count) {
+  const Vector tabled = look_up_count(count_tables().log_factorials, count);
+  const auto small = count < splat(tabled_counts);
+  if (hn::AllTrue(tag, small)) return tabled;
+  const Vector log_count = log(count);
+  return hn::IfThenElse(small, tabled,
+                        count * log_count - count - log_peak_series(count, log_count));
 }
 
 }  // namespace onegin::kernels::HWY_NAMESPACE
