@@ -5,3 +5,6 @@ onegin_dependency(benchmark TARGET benchmark::benchmark_main
 file(GLOB benchmark_sources CONFIGURE_DEPENDS *_benchmark.cpp)
 add_executable(onegin_benchmarks ${benchmark_sources})
 target_link_libraries(onegin_benchmarks PRIVATE onegin benchmark::benchmark_main)
+
+add_executable(search_quality search_quality.cpp)
+target_link_libraries(search_quality PRIVATE onegin)

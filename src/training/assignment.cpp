@@ -6,7 +6,7 @@
 #include "base/moments.hpp"
 #include "base/numbers.hpp"
 #include "base/scratch.hpp"
-#include "kernels/layout.hpp"
+#include "emissions/observed.hpp"
 
 namespace onegin::training {
 namespace {
@@ -22,8 +22,7 @@ void renumber(std::span<State> assignment, std::span<const State> numbers) {
 std::vector<double> emission_statistics(const Emissions& emissions, const Sequences& data,
                                         std::span<const State> assignment, double blur) {
   const std::size_t states = emissions.states();
-  const kernels::RowTable table{data.values(), data.type(), data.rows(), data.columns()};
-  const Scratch values(block_tiles * data.columns() * lanes);
+  const Observed observed(emissions, data);
   const Scratch weights(block_tiles * states * lanes);
   const double background = blur / static_cast<double>(states);
   std::vector<double> statistics(layout_size(emissions.statistics_layout()));
@@ -42,9 +41,7 @@ std::vector<double> emission_statistics(const Emissions& emissions, const Sequen
         }
       }
     }
-    const bool missing = kernels::gather(table, block, values.data()).missing;
-    const Tiles tiles{values.data(), block.tiles, data.columns(), data.columns() * lanes, missing};
-    emissions.accumulate(tiles, weights.data(), statistics);
+    observed.accumulate(block, weights.data(), statistics);
   }
   return statistics;
 }

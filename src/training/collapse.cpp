@@ -14,7 +14,7 @@ namespace {
 constexpr double handicap_per_cell = 20;
 /// A few rows that lie close by chance can make a narrow state too.
 constexpr double handicap_per_small_state = 10;
-constexpr double least_rows_per_dimension = 3;
+constexpr double least_spare_rows = 2.5;
 
 EmissionsPtr refit(const Estimate& estimate, Estimation estimation, double factor,
                    std::size_t first, std::size_t end) {
@@ -39,7 +39,7 @@ std::vector<double> occupancies(const Estimate& estimate) {
 CollapseTest::CollapseTest(const Estimator& estimator) : estimator_(estimator) {
   const Specification& specification = estimator.specification();
   const FitOptions& options = specification.options();
-  if (options.textbook || !options.estimation.variance_floors.empty()) return;
+  if (specification.estimation().variance_floors == options.estimation.variance_floors) return;
   active_ = specification.space().covers_emissions();
   if (options.init) return;
   const Estimate alike = estimator.evaluate(specification.reference());
@@ -74,7 +74,7 @@ Standing CollapseTest::judge(const Estimate& estimate) const {
   if (cells > static_cast<double>(columns)) return {.collapsed = true, .merit = estimate.objective};
   double handicap = handicap_per_cell * cells;
   for (const double rows : occupancies(estimate)) {
-    const bool small = rows < least_rows_per_dimension * static_cast<double>(columns + 1);
+    const bool small = rows < static_cast<double>(columns) + least_spare_rows;
     handicap += small ? handicap_per_small_state : 0;
   }
   return {.merit = estimate.objective - handicap};

@@ -13,7 +13,7 @@ namespace onegin::training {
 class Run {
  public:
   /// Keeps a reference to `estimator`. The first `plain_iterations` are not accelerated.
-  Run(const Estimator& estimator, const Hmm& start, std::size_t plain_iterations);
+  Run(const Estimator& estimator, const Hmm& start, std::size_t plain_iterations = 3);
 
   /// Iterates until converged, or until it has made `limit` iterations in all or as many as the
   /// options allow. The objective never falls.

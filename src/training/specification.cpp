@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "emissions/description.hpp"
 #include "emissions/estimation.hpp"
+#include "onegin/conjugate.hpp"
 #include "training/stationary.hpp"
 
 namespace onegin::training {
@@ -68,7 +69,8 @@ Estimation implied_estimation(const FitOptions& options, const Hmm& reference,
     estimation.priors.emplace("start", concentrations(reference.start(), options.relevance));
     estimation.priors.emplace("transitions",
                               concentrations(reference.transitions().weights(), options.relevance));
-    fail("adaptation is not available");
+    const auto conjugate = make_conjugate(reference.emissions()->describe());
+    estimation.priors.merge(conjugate->prior_around(options.relevance));
   }
   if (options.start == Start::smoothed) {
     estimation.priors.emplace("start",
@@ -77,7 +79,8 @@ Estimation implied_estimation(const FitOptions& options, const Hmm& reference,
     estimation.priors.erase("start");
     estimation.frozen["start"] = {true};
   }
-  if (estimation.variance_floors.empty()) {
+  // The few rows of an adaptation say little about scale, and its prior bounds the variances.
+  if (estimation.variance_floors.empty() && options.relevance == 0) {
     for (const ColumnProfile& column : columns) {
       estimation.variance_floors.push_back(column.resolution * column.resolution);
     }

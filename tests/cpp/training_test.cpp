@@ -342,6 +342,15 @@ TEST(Methods, PriorsGiveTheConjugateModes) {
   expect_near(found.model.transitions().weights(), {0.5, 0.5, 1.0 / 3, 2.0 / 3}, 1e-12);
 }
 
+// The expected values are Gauvain and Lee's: the old moments count as `relevance` rows.
+TEST(Methods, AdaptationMovesEachComponentByItsShareOfTheData) {
+  const Hmm init({1}, {{1.0}}, mixture({{0.5, 0.5}}, gaussian({{0}, {100}}, {{1}, {4}})));
+  const Fit found = fit(Values{1, 2, 3}, {.init = init, .relevance = 9});
+  expect_near(parameter(found.model, "means"), {0.5, 100}, 1e-9);
+  expect_near(parameter(found.model, "variances"), {(9 + 14) / 12.0 - 0.25, 4}, 1e-9);
+  expect_near(parameter(found.model, "weights"), {7.5 / 12, 4.5 / 12}, 1e-9);
+}
+
 TEST(Methods, APriorBelowOneLeavesValidRows) {
   const Fit found = fit(simulate(two_levels(), 100),
                         {.states = 4, .estimation = {{{"transitions", {0.1}}, {"start", {0.1}}}}});
