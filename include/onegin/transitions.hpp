@@ -15,7 +15,7 @@ namespace inference {
 class Operators;
 }
 
-/// The most states that a hidden chain may have.
+/// The most states, with silent nodes, that a hidden chain may have.
 inline constexpr std::size_t max_states = 65535;
 
 struct Transition {
@@ -33,13 +33,19 @@ class Transitions {
   Transitions(const Matrix& weights);  // NOLINT(google-explicit-constructor): the same table
   Transitions(std::initializer_list<std::initializer_list<double>> rows);
   /// Moves that are not listed have weight zero.
-  static Transitions sparse(std::size_t states, std::vector<Transition> entries);
+  ///
+  /// The indices from `states` up are `silent` nodes, which emit nothing: one step leads from a
+  /// state through any number of them to a state. Between two of them, moves go to the higher.
+  static Transitions sparse(std::size_t states, std::vector<Transition> entries,
+                            std::size_t silent = 0);
 
   /// The same entries with other weights.
   Transitions with_weights(std::vector<double> weights) const;
 
   std::size_t states() const;
-  /// The entries that leave state i are those from offsets()[i] up to offsets()[i + 1].
+  /// The states and the silent nodes.
+  std::size_t nodes() const;
+  /// The entries that leave node i are those from offsets()[i] up to offsets()[i + 1].
   std::span<const std::size_t> offsets() const;
   std::span<const std::uint32_t> destinations() const;
   std::span<const double> weights() const;

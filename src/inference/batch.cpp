@@ -9,12 +9,6 @@
 namespace onegin::inference {
 namespace {
 
-std::size_t tiles_per_block(std::size_t states, std::size_t columns) {
-  constexpr std::size_t values_per_lane = 128;  // 16 KB for each array of a block.
-  const std::size_t least = states <= 1024 ? 8 : 1;
-  return std::clamp<std::size_t>(values_per_lane / std::max(states, columns), least, 64);
-}
-
 std::size_t remaining(std::size_t total, std::size_t done, std::size_t most) {
   return std::min(total - std::min(total, done), most);
 }
@@ -40,8 +34,12 @@ void collect(const double* tiles, std::size_t count, std::size_t size, double* r
 }  // namespace
 
 Batch::Batch(const Problem& problem, Legs legs, Arithmetic arithmetic)
-    : problem_(problem), legs_(legs), arithmetic_(arithmetic) {
-  const std::size_t tiles = tiles_per_block(states(), problem.evidence.columns());
+    : problem_(problem), legs_(legs), arithmetic_(arithmetic), plane_(problem.nodes() * width()) {
+  constexpr std::size_t values_per_lane = 128;  // 16 KB for each array of a block.
+  // Sums over a block's rows need some length to be efficient, but a lone leg has 16 to a tile.
+  const std::size_t least = width() == 1 || problem.nodes() > 1024 ? 1 : 8;
+  const std::size_t widest = std::max(problem.nodes(), problem.evidence.columns());
+  const std::size_t tiles = std::clamp<std::size_t>(values_per_lane / widest, least, 64);
   block_ = std::min(steps(), tiles * lanes / width());
 }
 
@@ -67,10 +65,10 @@ void Batch::evaluate(const kernels::Block& block, double* emissions, double* off
 void Batch::load(std::size_t step, std::size_t count, double* emissions, double* offsets) const {
   const kernels::Block block = rows_of(step, count);
   if (width() == lanes) return evaluate(block, emissions, offsets);
-  const Scratch<> dealt_emissions(block.tiles * lanes * stride());
+  const Scratch<> dealt_emissions(block.tiles * lanes * emission_stride());
   const Scratch<> dealt_offsets(block.tiles * lanes);
   evaluate(block, dealt_emissions.data(), dealt_offsets.data());
-  collect(dealt_emissions.data(), count, stride(), emissions);
+  collect(dealt_emissions.data(), count, emission_stride(), emissions);
   if (arithmetic_ != Arithmetic::best) collect(dealt_offsets.data(), count, 1, offsets);
 }
 

@@ -48,8 +48,11 @@ class Batch {
   std::size_t steps() const { return legs_.front()->rows; }
   /// The steps that are worked on together, few enough to stay in the cache.
   std::size_t block() const { return block_; }
-  /// The values in one step's vector of weights.
-  std::size_t stride() const { return kernels::planes(arithmetic_) * states() * width(); }
+  /// The values in one plane of a vector of weights, and in the whole of it.
+  std::size_t plane() const { return plane_; }
+  std::size_t stride() const { return kernels::planes(arithmetic_) * plane_; }
+  /// The values in one step's emissions.
+  std::size_t emission_stride() const { return kernels::planes(arithmetic_) * states() * width(); }
 
   /// Writes the emissions of `count` steps from `step` on, and their offsets.
   void load(std::size_t step, std::size_t count, double* emissions, double* offsets) const;
@@ -67,6 +70,7 @@ class Batch {
   const Problem& problem_;
   Legs legs_;
   Arithmetic arithmetic_;
+  std::size_t plane_;
   std::size_t block_;
 };
 

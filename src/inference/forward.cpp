@@ -17,6 +17,7 @@ bool filter_batch(const Batch& batch, double* out) {
   kernels::Join join{.arithmetic = batch.arithmetic(),
                      .width = batch.width(),
                      .states = batch.states(),
+                     .nodes = batch.problem().nodes(),
                      .forward = pass.filtered.block(0).first,
                      .backward = {ones.data(), 0}};
   join.rows.fill(static_cast<double>(batch.block()));

@@ -24,6 +24,7 @@ struct Problem {
   unsigned threads = 0;
 
   std::size_t states() const { return start.size(); }
+  std::size_t nodes() const { return transitions.nodes(); }
   std::size_t sequences() const { return offsets.size() - 1; }
   std::size_t rows() const { return offsets.back(); }
   std::size_t length(std::size_t sequence) const {
@@ -47,7 +48,7 @@ std::vector<double> viterbi(const Problem& problem, State* out);
 /// What `smooth` is to produce; null means not wanted. All of it is multiplied by the weights.
 struct Smoothed {
   double* posteriors = nullptr;  ///< T x K.
-  double* pairs = nullptr;       ///< K x K for each two successive rows of a sequence.
+  double* pairs = nullptr;       ///< K x K for each two successive rows; not with silent nodes.
   Statistics* statistics = nullptr;
 };
 

@@ -16,9 +16,10 @@ double convert(double weight, Arithmetic arithmetic) {
 
 }  // namespace
 
-Operators::Operators(std::span<const std::size_t> offsets,
+Operators::Operators(std::size_t states, std::span<const std::size_t> offsets,
                      std::span<const std::uint32_t> destinations, std::span<const double> weights)
-    : offsets_(offsets),
+    : states_(states),
+      offsets_(offsets),
       destinations_(destinations),
       weights_(weights),
       nonzeros_(weights.size() - std::count(weights.begin(), weights.end(), 0.0)) {}
@@ -42,7 +43,7 @@ const kernels::Operator& Operators::prepared(Arithmetic arithmetic, Direction di
 /// Calls visit(source, target, entry), with each target's sources rising.
 template <class Visit>
 void Operators::for_each_nonzero(Direction direction, Visit visit) const {
-  for (std::size_t from = 0; from < states(); ++from) {
+  for (std::size_t from = 0; from < nodes(); ++from) {
     for (std::size_t entry = offsets_[from]; entry < offsets_[from + 1]; ++entry) {
       if (weights_[entry] == 0) continue;
       const std::size_t to = destinations_[entry];
@@ -53,11 +54,11 @@ void Operators::for_each_nonzero(Direction direction, Visit visit) const {
 
 kernels::Operator Operators::make_dense(Arithmetic arithmetic, Direction direction) const {
   using kernels::panel_size;
-  kernels::Operator made{.states = states(), .dense = true};
-  made.weights.assign(round_up(states(), panel_size) * states(),
+  kernels::Operator made{.states = states_, .nodes = states_, .dense = true};
+  made.weights.assign(round_up(states_, panel_size) * states_,
                       arithmetic == Arithmetic::best ? -infinity : 0);
   for_each_nonzero(direction, [&](std::size_t source, std::size_t target, std::size_t entry) {
-    made.weights[(target / panel_size * states() + source) * panel_size + target % panel_size] =
+    made.weights[(target / panel_size * states_ + source) * panel_size + target % panel_size] =
         convert(weights_[entry], arithmetic);
   });
   return made;
@@ -65,13 +66,14 @@ kernels::Operator Operators::make_dense(Arithmetic arithmetic, Direction directi
 
 kernels::Operator Operators::make_lists(Arithmetic arithmetic, Direction direction) const {
   const bool wide = arithmetic == Arithmetic::wide;
-  kernels::Operator made{.states = states()};
+  kernels::Operator made{
+      .states = states_, .nodes = nodes(), .silent_falling = direction == Direction::backward};
   made.weights.resize(nonzeros_);
   made.exponents.resize(wide ? nonzeros_ : 0);
   made.sources.resize(nonzeros_);
   made.entries.resize(nonzeros_);
   // offsets[j + 1] is first where list j begins, and has moved on to its end once it is filled.
-  made.offsets.assign(states() + 2, 0);
+  made.offsets.assign(nodes() + 2, 0);
   for_each_nonzero(direction, [&](std::size_t /*source*/, std::size_t target,
                                   std::size_t /*entry*/) { ++made.offsets[target + 2]; });
   std::partial_sum(made.offsets.begin(), made.offsets.end(), made.offsets.begin());

@@ -19,15 +19,17 @@ enum class Direction { forward, backward };
 class Operators {
  public:
   /// Borrows the arrays of a Transitions.
-  Operators(std::span<const std::size_t> offsets, std::span<const std::uint32_t> destinations,
-            std::span<const double> weights);
+  Operators(std::size_t states, std::span<const std::size_t> offsets,
+            std::span<const std::uint32_t> destinations, std::span<const double> weights);
   Operators(const Operators&) = delete;
   Operators& operator=(const Operators&) = delete;
   ~Operators();
 
   std::size_t nonzeros() const { return nonzeros_; }
   /// Whether a full matrix product beats following the entries that are not zero.
-  bool dense() const { return states() <= 4 || 3 * nonzeros_ > states() * states(); }
+  bool dense() const {
+    return nodes() == states_ && (states_ <= 4 || 3 * nonzeros_ > states_ * states_);
+  }
 
   const kernels::Operator& fastest(Arithmetic arithmetic, Direction direction) const {
     return prepared(arithmetic, direction, dense() && arithmetic != Arithmetic::wide);
@@ -37,13 +39,14 @@ class Operators {
   }
 
  private:
-  std::size_t states() const { return offsets_.size() - 1; }
+  std::size_t nodes() const { return offsets_.size() - 1; }
   const kernels::Operator& prepared(Arithmetic arithmetic, Direction direction, bool dense) const;
   kernels::Operator make_dense(Arithmetic arithmetic, Direction direction) const;
   kernels::Operator make_lists(Arithmetic arithmetic, Direction direction) const;
   template <class Visit>
   void for_each_nonzero(Direction direction, Visit visit) const;
 
+  std::size_t states_;
   std::span<const std::size_t> offsets_;
   std::span<const std::uint32_t> destinations_;
   std::span<const double> weights_;

@@ -60,7 +60,8 @@ double leaving_weight(const Batch& batch, const double* filtered, std::size_t la
   Leg& leg = *batch.legs()[lane];
   if (leg.exit == nullptr && batch.arithmetic() == Arithmetic::scaled) {
     double total = 0;
-    for (std::size_t at = lane; at < batch.stride(); at += batch.width()) total += filtered[at];
+    for (std::size_t at = lane; at < batch.states() * batch.width(); at += batch.width())
+      total += filtered[at];
     return std::log(total);
   }
   const Scratch<> logs(batch.states());
@@ -89,7 +90,7 @@ bool record_end(const Batch& batch, const Recursion& recursion, const double* fi
 
 ForwardPass::ForwardPass(const Batch& batch, Keep keep_emissions, Keep keep_filtered)
     : batch(batch),
-      emissions(batch, batch.stride(), keep_emissions),
+      emissions(batch, batch.emission_stride(), keep_emissions),
       filtered(batch, batch.stride(), keep_filtered) {}
 
 bool ForwardPass::run(const BlockDone& done) const {

@@ -114,7 +114,7 @@ std::size_t even_slices(std::size_t rows, std::size_t wanted) {
 
 std::size_t longest_in_lanes(const Problem& problem, std::size_t bytes) {
   constexpr std::size_t budget = std::size_t{32} << 20;
-  return std::clamp(budget / (bytes * problem.states() * lanes), shortest_slice + 1, 65536 / bytes);
+  return std::clamp(budget / (bytes * problem.nodes() * lanes), shortest_slice + 1, 65536 / bytes);
 }
 
 Plan make_plan(const Problem& problem, Paths paths, std::size_t longest_in_lanes) {
@@ -128,7 +128,8 @@ Plan make_plan(const Problem& problem, Paths paths, std::size_t longest_in_lanes
   const std::size_t states = problem.states();
   const std::size_t lone_cost = lanes / least_useful_lanes(problem) + (states <= 32 ? 2 : 0);
   const bool fills_lanes = sequences.rows >= least_useful_lanes(problem) * sequences.longest;
-  const bool transfers = states <= most_transfer_states && !fills_lanes;
+  const bool transfers =
+      states <= most_transfer_states && problem.nodes() == states && !fills_lanes;
   const std::size_t exact_cost = transfers ? states : fills_lanes ? 2 : lone_cost;
 
   const std::size_t most_slice = longest_in_lanes - 1;

@@ -24,7 +24,7 @@ double encode(const Batch& batch, const double* logs, double* vector, std::size_
       const double binary = log * std::numbers::log2e;
       const double exponent = std::floor(binary);
       *weight = zero ? 0 : std::exp2(binary - exponent);
-      weight[states * width] = exponent;
+      weight[batch.plane()] = exponent;
     }
   }
   return top;
@@ -34,7 +34,7 @@ double decode(const Batch& batch, const double* vector, std::size_t state, std::
   const double* weight = vector + state * batch.width() + lane;
   if (batch.arithmetic() == Arithmetic::best) return *weight;
   if (batch.arithmetic() == Arithmetic::scaled) return std::log(*weight);
-  return std::log(*weight) + weight[batch.states() * batch.width()] * std::numbers::ln2;
+  return std::log(*weight) + weight[batch.plane()] * std::numbers::ln2;
 }
 
 double decode(const Batch& batch, const double* vector, std::size_t lane, double* logs) {

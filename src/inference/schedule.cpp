@@ -108,7 +108,7 @@ void carry(const Problem& problem, std::vector<Leg*> legs, Paths paths, Directio
            std::size_t fan) {
   Schedule(problem, std::move(legs)).run(paths, [&](const Batch& batch) {
     if (direction == Direction::backward) {
-      const History<> emissions(batch, batch.stride(), Keep::block);
+      const History<> emissions(batch, batch.emission_stride(), Keep::block);
       return BackwardPass(batch, emissions).run();
     }
     ForwardPass pass(batch, Keep::block, Keep::latest);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <unordered_set>
 
+#include "base/fail.hpp"
 #include "base/moments.hpp"
 #include "base/numbers.hpp"
 #include "base/parallel.hpp"
@@ -22,6 +23,12 @@ std::size_t most_parts(const Problem& problem) {
   return std::max<std::size_t>(2, std::min(problem.rows() * problem.states() / 8, budget) / size);
 }
 
+/// Where the transitions cost far more than the emissions, memory is better spent on longer slices.
+bool keeps_emissions(const Problem& problem) {
+  return problem.transitions.operators().nonzeros() <
+         32 * problem.states() * problem.evidence.columns();
+}
+
 /// The forward-backward algorithm on the batches of one part.
 class Smoother {
  public:
@@ -32,7 +39,8 @@ class Smoother {
   }
 
   bool run(const Batch& batch) {
-    const ForwardPass forward(batch, Keep::all, Keep::all);
+    const ForwardPass forward(batch, keeps_emissions(problem_) ? Keep::all : Keep::block,
+                              Keep::all);
     if (!forward.run()) return false;
     const BackwardPass backward(batch, forward.emissions);
     const Scratch<> posteriors((batch.block() + 1) * batch.states() * batch.width());
@@ -60,7 +68,9 @@ class Smoother {
     kernels::Join join{.arithmetic = batch.arithmetic(),
                        .width = batch.width(),
                        .states = batch.states(),
-                       .steps = count};
+                       .nodes = problem_.nodes(),
+                       .steps = count,
+                       .wants_pairs = tally_ || out_.pairs != nullptr};
     for (std::size_t lane = 0; lane < batch.legs().size(); ++lane) {
       const Leg& leg = *batch.legs()[lane];
       join.rows[lane] = static_cast<double>(leg.own_rows()) - static_cast<double>(first);
@@ -135,7 +145,11 @@ std::unordered_set<const Leg*> settle(const Problem& problem, Slices& slices) {
 }  // namespace
 
 void smooth(const Problem& problem, const Smoothed& out) {
-  const std::size_t longest = longest_in_lanes(problem, 2 * sizeof(double));
+  if (out.pairs != nullptr && problem.nodes() > problem.states()) {
+    fail("pair posteriors need transitions without silent nodes");
+  }
+  const std::size_t longest =
+      longest_in_lanes(problem, (keeps_emissions(problem) ? 2 : 1) * sizeof(double));
   Slices slices(problem, Paths::all, longest);
   slices.prepare(Direction::forward);
   slices.prepare(Direction::backward);

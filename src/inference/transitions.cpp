@@ -13,12 +13,14 @@ namespace {
 
 /// Which entries exist. Models that differ only in their weights share one.
 struct Pattern {
-  explicit Pattern(std::size_t states) {
-    if (states == 0 || states > max_states) {
-      fail("a model has from 1 to {} states, not {}", max_states, states);
+  Pattern(std::size_t states, std::size_t silent) : states(states) {
+    if (states == 0 || states > max_states || silent > max_states - states) {
+      fail("a model has from 1 to {} states, not {}", max_states, states + silent);
     }
-    offsets.resize(states + 1);
+    offsets.resize(states + silent + 1);
   }
+
+  std::size_t states;
 
   std::vector<std::size_t> offsets;
   std::vector<std::uint32_t> destinations;
@@ -30,7 +32,7 @@ struct Transitions::Storage {
   Storage(std::shared_ptr<const Pattern> entries, std::vector<double> values)
       : pattern(std::move(entries)),
         weights(std::move(values)),
-        operators(pattern->offsets, pattern->destinations, weights) {
+        operators(pattern->states, pattern->offsets, pattern->destinations, weights) {
     for (std::size_t from = 0; from + 1 < pattern->offsets.size(); ++from) {
       for (std::size_t at = pattern->offsets[from]; at < pattern->offsets[from + 1]; ++at) {
         if (weights[at] >= 0 && weights[at] <= 1 + sum_tolerance) continue;
@@ -53,7 +55,7 @@ Transitions::Transitions(const Matrix& weights) {
     fail("the transitions are {} x {}; they need a row and a column for each state", states,
          weights.columns());
   }
-  auto pattern = std::make_shared<Pattern>(states);
+  auto pattern = std::make_shared<Pattern>(states, 0);
   pattern->destinations.resize(states * states);
   for (std::size_t from = 0; from < states; ++from) {
     pattern->offsets[from + 1] = (from + 1) * states;
@@ -67,16 +69,22 @@ Transitions::Transitions(const Matrix& weights) {
 Transitions::Transitions(std::initializer_list<std::initializer_list<double>> rows)
     : Transitions(Matrix(rows)) {}
 
-Transitions Transitions::sparse(std::size_t states, std::vector<Transition> entries) {
-  auto pattern = std::make_shared<Pattern>(states);
+Transitions Transitions::sparse(std::size_t states, std::vector<Transition> entries,
+                                std::size_t silent) {
+  auto pattern = std::make_shared<Pattern>(states, silent);
+  const std::size_t nodes = states + silent;
   const auto place = [](const Transition& entry) { return std::tie(entry.from, entry.to); };
   std::sort(entries.begin(), entries.end(),
             [&](const auto& left, const auto& right) { return place(left) < place(right); });
   std::vector<double> weights;
   for (const Transition& entry : entries) {
-    if (entry.from >= states || entry.to >= states) {
+    if (entry.from >= nodes || entry.to >= nodes) {
       fail("a transition goes from state {} to state {}, but the states are 0 to {}", entry.from,
-           entry.to, states - 1);
+           entry.to, nodes - 1);
+    }
+    if (entry.to >= states && entry.to <= entry.from) {
+      fail("silent node {} leads to silent node {}; it may only lead to a higher one", entry.from,
+           entry.to);
     }
     if (!weights.empty() && place(entry) == place(entries[weights.size() - 1])) {
       fail("the transition from state {} to state {} is given twice", entry.from, entry.to);
@@ -96,7 +104,9 @@ Transitions Transitions::with_weights(std::vector<double> weights) const {
   return Transitions(std::make_shared<Storage>(storage_->pattern, std::move(weights)));
 }
 
-std::size_t Transitions::states() const { return offsets().size() - 1; }
+std::size_t Transitions::states() const { return storage_->pattern->states; }
+
+std::size_t Transitions::nodes() const { return offsets().size() - 1; }
 
 std::span<const std::size_t> Transitions::offsets() const { return storage_->pattern->offsets; }
 
@@ -124,8 +134,8 @@ double Transitions::operator()(std::size_t from, std::size_t to) const {
 }
 
 Matrix Transitions::matrix() const {
-  Matrix matrix = Matrix::filled(states(), states(), 0);
-  for (std::size_t from = 0; from < states(); ++from) {
+  Matrix matrix = Matrix::filled(nodes(), nodes(), 0);
+  for (std::size_t from = 0; from < nodes(); ++from) {
     for (std::size_t at = offsets()[from]; at < offsets()[from + 1]; ++at) {
       matrix(from, destinations()[at]) = weights()[at];
     }

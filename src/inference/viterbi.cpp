@@ -11,26 +11,73 @@ namespace {
 
 /// Follows the pointers back from each leg's last state. The lanes advance together, so that one's
 /// wait for memory overlaps another's.
-void trace_back(const ForwardPass& pass, State* out) {
-  const Legs legs = pass.batch.legs();
-  const std::size_t width = pass.batch.width();
-  kernels::PerLane<std::size_t> states{};
-  kernels::PerLane<State*> paths{};
-  std::size_t running = 0;
-  for (std::size_t step = pass.batch.steps(); step-- > 0;) {
-    const std::uint16_t* pointers = pass.pointers[step];
-    for (std::size_t lane = 0; lane < running; ++lane) {
-      states[lane] = pointers[states[lane] * width + lane];
-      paths[lane][step] = static_cast<State>(states[lane]);
-    }
-    for (; running < legs.size() && legs[running]->rows == step + 1; ++running) {
-      const Leg& leg = *legs[running];
-      states[running] = leg.last_state;
-      paths[running] = out + leg.first;
-      if (leg.own_rows() == leg.rows) paths[running][step] = leg.last_state;
+class Tracer {
+ public:
+  Tracer(const ForwardPass& pass, State* out)
+      : batch_(pass.batch), pointers_(pass.pointers), out_(out) {}
+
+  void run() {
+    const Legs legs = batch_.legs();
+    const bool plain = batch_.problem().nodes() == batch_.states();
+    for (std::size_t lane = 0; lane < legs.size(); ++lane) {
+      const Leg& leg = *legs[lane];
+      states_[lane] = leg.last_state;
+      paths_[lane] = out_ + leg.first;
+      if (leg.own_rows() == leg.rows) out_[leg.last()] = leg.last_state;
+      const std::size_t stop = lane + 1 < legs.size() ? legs[lane + 1]->rows - 1 : 0;
+      if (plain && lane + 1 == lanes) {
+        follow_all<lanes>(leg.rows - 1);
+      } else if (plain && legs.size() == 1) {
+        follow_all<1>(leg.rows - 1);
+      } else {
+        follow(lane + 1, leg.rows - 1, stop);
+      }
     }
   }
-}
+
+ private:
+  /// The first `running` lanes, from `step` back to `stop`.
+  void follow(std::size_t running, std::size_t step, std::size_t stop) {
+    const std::size_t width = batch_.width();
+    const std::size_t emitting = batch_.states();
+    while (step-- > stop) {
+      for (std::size_t lane = 0; lane < running; ++lane) {
+        std::size_t node = states_[lane];
+        do {
+          node = pointers_[step][node * width + lane];
+        } while (node >= emitting);
+        states_[lane] = node;
+        paths_[lane][step] = static_cast<State>(node);
+      }
+    }
+  }
+
+  /// The same without silent nodes, for as many lanes at a time as there are registers.
+  template <std::size_t Width>
+  void follow_all(std::size_t from) const {
+    constexpr std::size_t group = std::min<std::size_t>(Width, 8);
+    for (std::size_t first = 0; first < Width; first += group) {
+      std::array<std::size_t, group> states;
+      std::array<State*, group> paths;
+      std::copy_n(&states_[first], group, states.begin());
+      std::copy_n(&paths_[first], group, paths.begin());
+      for (std::size_t step = from; step-- > 0;) {
+        const std::uint16_t* pointers = pointers_[step] + first;
+#pragma GCC unroll 8
+        for (std::size_t lane = 0; lane < group; ++lane) {
+          states[lane] = pointers[states[lane] * Width + lane];
+          paths[lane][step] = static_cast<State>(states[lane]);
+        }
+      }
+    }
+  }
+
+  const Batch& batch_;
+  kernels::PerStep<std::uint16_t> pointers_;
+  State* out_;
+  kernels::PerLane<std::size_t> states_{};
+  kernels::PerLane<State*> paths_{};
+};
 
 }  // namespace
 
@@ -43,7 +90,7 @@ std::vector<double> viterbi(const Problem& problem, State* out) {
       ForwardPass pass(batch, Keep::block, Keep::latest);
       pass.pointers = pointers.block(0);
       pass.run();
-      trace_back(pass, out);
+      Tracer(pass, out).run();
       return true;
     });
   };

@@ -29,6 +29,12 @@ HWY_INLINE V power_of_two_or_zero(V n) {
   return power_of_two(hn::Max(n, hn::Set(hn::DFromV<V>(), -1023)));
 }
 
+/// The distances from a mantissa to its exponent.
+struct Planes {
+  std::size_t vector;
+  std::size_t emissions;
+};
+
 // Each class below follows one vector of recursions. Its functions take pointers to the first of
 // those lanes, with `Width` values from one state to the next.
 //
@@ -45,7 +51,6 @@ template <class D>
 struct Scaled {
   using V = hn::Vec<D>;
   static constexpr Arithmetic arithmetic = Arithmetic::scaled;
-  static constexpr std::size_t sum_registers = 1;
   static constexpr D d{};
 
   struct Sum {
@@ -55,6 +60,11 @@ struct Scaled {
       value = hn::MulAdd(filtered, weight, value);
     }
     HWY_INLINE void store_source(std::uint16_t* /*pointer*/) const {}
+    /// As the weight of a silent node, which is yet to be multiplied by another transition.
+    HWY_INLINE V passed_on() const {
+      return hn::IfThenZeroElse(hn::Eq(value, hn::Zero(d)),
+                                hn::Max(value, hn::Set(d, likelihood_floor)));
+    }
   };
 
   HWY_INLINE Scaled() {}
@@ -76,7 +86,7 @@ struct Scaled {
   }
 
   HWY_INLINE void emit(const double* predicted, const double* emission, double* filtered,
-                       std::size_t /*plane*/) const {
+                       Planes /*planes*/) const {
     const V product = hn::Mul(hn::LoadU(d, predicted), hn::LoadU(d, emission));
     hn::StoreU(hn::Mul(product, factor), d, filtered);
   }
@@ -92,7 +102,6 @@ template <class D>
 struct Best {
   using V = hn::Vec<D>;
   static constexpr Arithmetic arithmetic = Arithmetic::best;
-  static constexpr std::size_t sum_registers = 2;
   static constexpr D d{};
   static constexpr hn::RebindToUnsigned<D> bits{};
 
@@ -110,6 +119,7 @@ struct Best {
       const hn::Rebind<std::uint16_t, D> narrow;
       hn::StoreU(hn::TruncateTo(narrow, best_source), narrow, pointer);
     }
+    HWY_INLINE V passed_on() const { return value; }
   };
 
   HWY_INLINE Best() {}
@@ -131,7 +141,7 @@ struct Best {
   }
 
   HWY_INLINE void emit(const double* predicted, const double* emission, double* filtered,
-                       std::size_t /*plane*/) const {
+                       Planes /*planes*/) const {
     const V relative = hn::Sub(hn::LoadU(d, emission), emission_shift);
     hn::StoreU(hn::Add(hn::Sub(hn::LoadU(d, predicted), shift), relative), d, filtered);
   }
@@ -165,20 +175,21 @@ struct Wide {
   }
 
   HWY_INLINE void emit(const double* predicted, const double* emission, double* filtered,
-                       std::size_t plane) const {
+                       Planes planes) const {
     hn::StoreU(hn::Mul(hn::LoadU(d, predicted), hn::LoadU(d, emission)), d, filtered);
-    const V relative = hn::Sub(hn::LoadU(d, predicted + plane), shift);
-    hn::StoreU(hn::Add(relative, hn::LoadU(d, emission + plane)), d, filtered + plane);
+    const V relative = hn::Sub(hn::LoadU(d, predicted + planes.vector), shift);
+    hn::StoreU(hn::Add(relative, hn::LoadU(d, emission + planes.emissions)), d,
+               filtered + planes.vector);
   }
 
-  /// Stores sum * 2^exponent with a mantissa from 1 up to 2.
-  HWY_INLINE void store(V sum, V exponent, double* predicted, std::size_t plane) {
+  /// Stores sum * 2^exponent with a mantissa from 1 up to 2, and returns the exponent stored.
+  static HWY_INLINE V store(V sum, V exponent, double* predicted, std::size_t plane) {
     const auto zero = hn::Eq(sum, hn::Zero(d));
     const V mantissa = hn::Or(hn::AndNot(hn::Set(d, infinity), sum), hn::Set(d, 1));
     exponent = hn::IfThenElse(zero, hn::Set(d, -infinity), hn::Add(exponent, exponent_of(sum)));
     hn::StoreU(hn::IfThenZeroElse(zero, mantissa), d, predicted);
     hn::StoreU(exponent, d, predicted + plane);
-    observe(exponent);
+    return exponent;
   }
 
   V top = hn::Set(d, lowest_finite);

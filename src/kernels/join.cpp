@@ -15,25 +15,27 @@ namespace {
 
 /// Writes forward * backward to `products`, on a common scale, and returns their sum.
 template <bool IsWide, std::size_t Width, class D>
-HWY_INLINE hn::Vec<D> multiply(D d, std::size_t plane, double* forward, const double* backward,
-                               double* products) {
+HWY_INLINE hn::Vec<D> multiply(D d, std::size_t emitting, std::size_t plane, double* forward,
+                               const double* backward, double* products) {
   auto top = hn::Set(d, lowest_finite);
   if constexpr (IsWide) {
-    for (std::size_t at = plane; at < 2 * plane; at += Width) {
+    for (std::size_t at = plane; at < plane + emitting; at += Width) {
       top = hn::Max(top, hn::Add(hn::LoadU(d, forward + at), hn::LoadU(d, backward + at)));
     }
   }
   auto total = hn::Zero(d);
-  for (std::size_t at = 0; at < plane; at += Width) {
+  for (std::size_t at = 0; at < emitting; at += Width) {
     auto product = hn::Mul(hn::LoadU(d, forward + at), hn::LoadU(d, backward + at));
     if constexpr (IsWide) {
-      const auto exponent = hn::LoadU(d, forward + plane + at);
-      const auto joint = hn::Add(exponent, hn::LoadU(d, backward + plane + at));
+      const auto joint =
+          hn::Add(hn::LoadU(d, forward + plane + at), hn::LoadU(d, backward + plane + at));
       product = hn::Mul(product, power_of_two_or_zero(hn::Sub(joint, top)));
-      hn::StoreU(hn::Sub(exponent, top), d, forward + plane + at);
     }
     hn::StoreU(product, d, products + at);
     total = hn::Add(total, product);
+  }
+  for (std::size_t at = plane; IsWide && at < 2 * plane; at += Width) {
+    hn::StoreU(hn::Sub(hn::LoadU(d, forward + at), top), d, forward + at);
   }
   return total;
 }
@@ -41,7 +43,9 @@ HWY_INLINE hn::Vec<D> multiply(D d, std::size_t plane, double* forward, const do
 template <bool IsWide, std::size_t Width>
 void join_as(const Join& block, double* posteriors) {
   const TagFor<Width> d;
-  const std::size_t plane = block.states * Width;
+  const std::size_t emitting = block.states * Width;
+  const std::size_t plane = block.nodes * Width;
+  const std::size_t paired = block.wants_pairs ? plane : 0;
   const std::size_t steps = block.steps;
   const PerStep<double> backward = block.backward;
   for (std::size_t lane = 0; lane < Width; lane += hn::MaxLanes(d)) {
@@ -54,17 +58,20 @@ void join_as(const Join& block, double* posteriors) {
     double* out = posteriors + lane;
     auto now = hn::Zero(d);
     for (std::size_t step = 0; step < steps; ++step) {
-      const auto total = multiply<IsWide, Width>(d, plane, forward, backward[step] + lane, out);
+      const auto total =
+          multiply<IsWide, Width>(d, emitting, plane, forward, backward[step] + lane, out);
       const auto share = hn::IfThenElseZero(hn::Gt(total, hn::Zero(d)), hn::Div(weights, total));
       const auto row_share = hn::IfThenElseZero(hn::Lt(now, rows), share);
       const auto pair_share = hn::IfThenElseZero(hn::Lt(now, pairs), share);
-      for (std::size_t at = 0; at < plane; at += Width) {
+      for (std::size_t at = 0; at < emitting; at += Width) {
         const auto posterior = hn::Mul(hn::LoadU(d, out + at), row_share);
         hn::StoreU(hn::IfThenZeroElse(hn::Lt(posterior, least), posterior), d, out + at);
+      }
+      for (std::size_t at = 0; at < paired; at += Width) {
         hn::StoreU(hn::Mul(hn::LoadU(d, forward + at), pair_share), d, forward + at);
       }
       forward += (IsWide ? 2 : 1) * plane;
-      out += plane;
+      out += emitting;
       now = hn::Add(now, hn::Set(d, 1));
     }
   }
@@ -76,10 +83,10 @@ void count_listed_as(const Pairs& pairs, const Operator& lists, double* counts) 
   using V = hn::Vec<decltype(d)>;
   constexpr std::size_t size = hn::MaxLanes(d);
   constexpr std::size_t vectors = Width / size;
-  const std::size_t plane = lists.states * Width;
+  const std::size_t plane = lists.nodes * Width;
   const std::size_t stride = (IsWide ? 2 : 1) * plane;
   const std::size_t end = pairs.steps * stride;
-  for (std::size_t target = 0; target < lists.states; ++target) {
+  for (std::size_t target = 0; target < lists.nodes; ++target) {
     const double* arriving = pairs.arriving + target * Width;
     for (std::size_t entry = lists.offsets[target]; entry < lists.offsets[target + 1]; ++entry) {
       const double* leaving = pairs.leaving + lists.sources[entry] * Width;

@@ -12,9 +12,11 @@ struct Join {
   Arithmetic arithmetic = Arithmetic::scaled;
   std::size_t width = 0;
   std::size_t states = 0;
+  std::size_t nodes = 0;
   std::size_t steps = 0;
-  /// The forward sweep's filtered vectors. They are replaced by the `leaving` ones, for which
-  /// leaving[t][i] * transition[i][j] * arriving[t + 1][j] is the posterior of that pair of
+  bool wants_pairs = false;
+  /// The forward sweep's filtered vectors. If so, they are replaced by the `leaving` ones, for
+  /// which leaving[t][i] * transition[i][j] * arriving[t + 1][j] is the posterior of that pair of
   /// states, where `arriving` are the backward sweep's filtered vectors.
   double* forward = nullptr;
   PerStep<double> backward;  ///< The backward sweep's predicted vectors.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "base/scratch.hpp"
 #include "base/value_type.hpp"
 #include "kernels/dispatch.hpp"
 
@@ -90,6 +91,103 @@ bool gather_typed(const T* values, const RowTable& table, const Block& block, do
   return hn::AllFalse(tag, hn::IsNaN(poison));
 }
 
+using IndexTag = hn::RebindToSigned<Tag>;
+
+/// Returns whether all the values were symbols or missing.
+bool find_indices(const Tiles& rows, std::size_t symbols, std::int64_t* indices) {
+  const Vector alphabet = splat(static_cast<double>(symbols));
+  const Vector last = splat(static_cast<double>(symbols - 1));
+  const Vector shifter = splat(0x1p52);  // Adding it rounds, and leaves the index in the low bits.
+  Vector error = splat(0);
+  for (std::size_t tile = 0; tile < rows.count; ++tile) {
+    ONEGIN_UNROLL
+    for (std::size_t lane = 0; lane < lanes; lane += vector_size, indices += vector_size) {
+      const Vector value = load(rows.at(tile, 0) + lane);
+      const auto present = hn::Eq(value, value);
+      const Vector nearest = hn::Min(hn::Max(value, splat(0)), last);
+      const Vector shifted = hn::Add(hn::IfThenElse(present, nearest, alphabet), shifter);
+      const Vector miss = hn::Sub(hn::Sub(shifted, shifter), value);
+      error = hn::Or(error, hn::IfThenElseZero(present, miss));
+      hn::Store(hn::BitCast(IndexTag(), hn::Xor(shifted, shifter)), IndexTag(), indices);
+    }
+  }
+  return hn::AllTrue(tag, hn::Eq(error, splat(0)));
+}
+
+/// Where up to a vector's worth of a table's columns go.
+struct Columns {
+  double* out;
+  std::size_t tile_stride;
+  std::size_t count;
+  double* extra;  ///< For the column after them, unless null.
+};
+
+struct LookUp {
+  std::size_t tiles;
+  const std::int64_t* indices;
+  const double* table;
+  std::size_t symbols;
+  std::size_t stride;
+
+  /// Loads each symbol's row of the table, and transposes.
+  void copy_rows(std::size_t first, const Columns to) const {
+    const double* from = table + first;
+    const std::size_t row_size = stride;
+    const std::int64_t* index = indices;
+    for (std::size_t row = 0, end = tiles * lanes; row < end; row += vector_size) {
+      Vector square[vector_size];
+      ONEGIN_UNROLL
+      for (Vector& part : square) part = load(from + static_cast<std::size_t>(*index++) * row_size);
+      transpose(square);
+      double* out = to.out + row / lanes * to.tile_stride + row % lanes;
+      ONEGIN_UNROLL
+      for (std::size_t column = 0; column < vector_size; ++column) {
+        if (column < to.count) {
+          store(square[column], out + column * lanes);
+        } else if (column == to.count && to.extra != nullptr) {
+          store(square[column], to.extra + row);
+        }
+      }
+    }
+  }
+
+  /// For an alphabet so small that two vectors hold a column of the table.
+  void shuffle(std::size_t first, const Columns to) const {
+    Vector halves[2][vector_size];
+    for (std::size_t half = 0; half < 2; ++half) {
+      for (std::size_t row = 0; row < vector_size; ++row) {
+        halves[half][row] =
+            load(table + std::min(half * vector_size + row, symbols) * stride + first);
+      }
+      transpose(halves[half]);
+    }
+    const std::size_t columns = to.count + (to.extra == nullptr ? 0 : 1);
+    for (std::size_t column = 0; column < columns; ++column) {
+      const bool is_extra = column == to.count;
+      shuffle_column(halves[0][column], halves[1][column],
+                     is_extra ? to.extra : to.out + column * lanes,
+                     is_extra ? lanes : to.tile_stride);
+    }
+  }
+
+  HWY_INLINE void shuffle_column(Vector low, Vector high, double* out,
+                                 std::size_t tile_stride) const {
+    const IndexTag index_tag;
+    const auto last = hn::Set(index_tag, vector_size - 1);
+    for (const std::int64_t *index = indices, *end = index + tiles * lanes; index < end;
+         out += tile_stride) {
+      ONEGIN_UNROLL
+      for (std::size_t lane = 0; lane < lanes; lane += vector_size, index += vector_size) {
+        const auto symbol = hn::Load(index_tag, index);
+        const auto place = hn::IndicesFromVec(tag, hn::And(symbol, last));
+        store(hn::IfThenElse(hn::RebindMask(tag, hn::Gt(symbol, last)),
+                             hn::TableLookupLanes(high, place), hn::TableLookupLanes(low, place)),
+              out + lane);
+      }
+    }
+  }
+};
+
 }  // namespace
 
 Irregular gather(const RowTable& table, const Block& block, double* out) {
@@ -127,38 +225,19 @@ void scatter(const double* tiles, const PerLane<double*>& out, const PerLane<std
 
 bool look_up(const Tiles& rows, const double* table, std::size_t symbols, std::size_t stride,
              std::size_t width, double* out, double* extra) {
-  const hn::Rebind<std::int32_t, Tag> index_tag;
-  const Vector alphabet = splat(static_cast<double>(symbols));
-  const std::size_t needed = width + (extra == nullptr ? 0 : 1);
-  auto valid = hn::FirstN(tag, vector_size);
-  for (std::size_t tile = 0; tile < rows.count; ++tile) {
-    for (std::size_t group = 0; group < lanes; group += vector_size) {
-      const Vector value = load(rows.at(tile, 0) + group);
-      const auto known = hn::And(hn::Eq(value, hn::Abs(hn::Trunc(value))), hn::Lt(value, alphabet));
-      valid = hn::And(valid, hn::Or(known, hn::IsNaN(value)));
-      HWY_ALIGN std::int32_t symbol[vector_size];
-      hn::Store(hn::DemoteTo(index_tag, hn::IfThenElse(known, value, alphabet)), index_tag, symbol);
-      double* to = out + tile * width * lanes + group;
-      for (std::size_t first = 0; first < needed; first += vector_size) {
-        Vector square[vector_size];
-        ONEGIN_UNROLL
-        for (std::size_t lane = 0; lane < vector_size; ++lane) {
-          square[lane] = load(table + static_cast<std::size_t>(symbol[lane]) * stride + first);
-        }
-        transpose(square);
-        ONEGIN_UNROLL
-        for (std::size_t row = 0; row < vector_size; ++row) {
-          if (first + row < width) {
-            store(square[row], to + (first + row) * lanes);
-          } else {
-            if (extra != nullptr) store(square[row], extra + tile * lanes + group);
-            break;
-          }
-        }
-      }
-    }
+  const Scratch<std::int64_t> indices(rows.count * lanes);
+  if (!find_indices(rows, symbols, indices.data())) return false;
+  const LookUp job{rows.count, indices.data(), table, symbols, stride};
+  // Shuffles need the table's columns as vectors, and making those takes a few tiles' time.
+  const bool shuffles =
+      vector_size > 2 && symbols <= 2 * vector_size && !rows.missing && rows.count >= 4;
+  for (std::size_t first = 0; first < width + (extra == nullptr ? 0 : 1); first += vector_size) {
+    const std::size_t count = std::min(vector_size, width - first);
+    const Columns to{out + first * lanes, width * lanes, count,
+                     count < vector_size ? extra : nullptr};
+    shuffles ? job.shuffle(first, to) : job.copy_rows(first, to);
   }
-  return hn::AllTrue(tag, valid);
+  return true;
 }
 
 }  // namespace onegin::kernels::HWY_NAMESPACE

@@ -25,6 +25,9 @@ class Sweeper {
   static constexpr Arithmetic arithmetic = Follower::arithmetic;
   static constexpr std::size_t size = hn::MaxLanes(d);
   static constexpr std::size_t vectors = Width == 1 ? 1 : 2;
+  /// Half the registers hold sums; the rest feed them.
+  static constexpr std::size_t most_sums =
+      register_count / (arithmetic == Arithmetic::best ? 4 : 2);
 
  public:
   static HWY_NOINLINE void run(const Operator& move, const Steps& steps, double* predicted,
@@ -39,6 +42,8 @@ class Sweeper {
  private:
   HWY_INLINE Sweeper(const Operator& move, double* predicted)
       : states_(move.states),
+        nodes_(move.nodes),
+        silent_falling_(move.silent_falling),
         dense_(move.dense),
         weights_(move.weights.data()),
         exponents_(move.exponents.data()),
@@ -47,11 +52,11 @@ class Sweeper {
         predicted_(predicted) {}
 
   HWY_INLINE std::size_t states() const { return FixedStates == 0 ? states_ : FixedStates; }
-  HWY_INLINE std::size_t plane() const { return states() * Width; }
+  HWY_INLINE std::size_t plane() const { return (FixedStates == 0 ? nodes_ : FixedStates) * Width; }
 
   HWY_INLINE void run_lanes(const Steps steps, std::size_t lane) {
     const double* observed = predicted_ + (planes(arithmetic) - 1) * plane();
-    for (std::size_t at = 0; at < plane(); at += Width) {
+    for (std::size_t at = 0; at < states() * Width; at += Width) {
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < vectors; ++part) {
         followers_[part].observe(hn::LoadU(d, observed + at + part * size));
@@ -62,7 +67,11 @@ class Sweeper {
       filtered_ = steps.filtered[step] + lane;
       pointers_ = steps.pointers.first == nullptr ? nullptr : steps.pointers[step] + lane;
       emit(steps.emissions[step] + lane, steps.offsets[step] + lane);
-      move();
+      if constexpr (FixedStates == 0) {
+        move_apart();
+      } else {
+        move_dense<std::min(most_sums / vectors, panel_size)>(0);
+      }
     }
   }
 
@@ -82,10 +91,12 @@ class Sweeper {
   }
 
   HWY_INLINE void keep_predicted(double* to) const {
-    for (std::size_t at = 0; at < planes(arithmetic) * plane(); at += Width) {
-      ONEGIN_UNROLL
-      for (std::size_t part = 0; part < vectors; ++part) {
-        hn::StoreU(hn::LoadU(d, predicted_ + at + part * size), d, to + at + part * size);
+    for (std::size_t first = 0; first < planes(arithmetic) * plane(); first += plane()) {
+      for (std::size_t at = first; at < first + states() * Width; at += Width) {
+        ONEGIN_UNROLL
+        for (std::size_t part = 0; part < vectors; ++part) {
+          hn::StoreU(hn::LoadU(d, predicted_ + at + part * size), d, to + at + part * size);
+        }
       }
     }
   }
@@ -102,35 +113,48 @@ class Sweeper {
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < vectors; ++part) {
         const std::size_t at = state * Width + part * size;
-        followers_[part].emit(predicted_ + at, emissions + at, filtered_ + at, plane());
+        followers_[part].emit(predicted_ + at, emissions + at, filtered_ + at,
+                              {plane(), count * Width});
+      }
+    }
+  }
+
+  /// Not inlined, and on a copy: only then does the compiler keep the sums in registers.
+  HWY_NOINLINE void move_apart() {
+    Sweeper local = *this;
+    local.move();
+    ONEGIN_UNROLL
+    for (std::size_t part = 0; part < vectors; ++part) {
+      followers_[part].top = local.followers_[part].top;
+      if constexpr (arithmetic == Arithmetic::scaled) {
+        followers_[part].lowest = local.followers_[part].lowest;
       }
     }
   }
 
   HWY_INLINE void move() {
-    if constexpr (arithmetic == Arithmetic::wide) {
-      move_wide();
-    } else {
-      // Half the registers hold sums; the rest feed them.
-      constexpr std::size_t sums = register_count / 2 / Follower::sum_registers;
-      if (FixedStates == 0 && !dense_) {
-        move_sparse();
-      } else if constexpr (Width == 1 && FixedStates == 0) {
-        move_across_states<std::min<std::size_t>(sums, 8)>(0);
-      } else {
-        move_dense<std::min(sums / vectors, panel_size)>(0);
-      }
+    if constexpr (arithmetic != Arithmetic::wide) {
+      if (dense_ && Width == 1) return move_across_states<std::min<std::size_t>(most_sums, 8)>(0);
+      if (dense_) return move_dense<std::min(most_sums / vectors, panel_size)>(0);
     }
+    for (std::size_t node = states(); node < nodes_; ++node) {
+      move_listed<true>(silent_falling_ ? nodes_ - 1 - (node - states()) : node);
+    }
+    for (std::size_t state = 0; state < states(); ++state) move_listed<false>(state);
   }
 
-  template <class Sum>
+  template <bool Silent, class Sum>
   HWY_INLINE void finish(const Sum (&sums)[vectors], std::size_t target) {
     ONEGIN_UNROLL
     for (std::size_t part = 0; part < vectors; ++part) {
       const std::size_t at = target * Width + part * size;
-      hn::StoreU(sums[part].value, d, predicted_ + at);
       if (pointers_ != nullptr) sums[part].store_source(pointers_ + at);
-      followers_[part].observe(sums[part].value);
+      if constexpr (Silent) {
+        hn::StoreU(sums[part].passed_on(), d, filtered_ + at);
+      } else {
+        hn::StoreU(sums[part].value, d, predicted_ + at);
+        followers_[part].observe(sums[part].value);
+      }
     }
   }
 
@@ -159,7 +183,8 @@ class Sweeper {
         }
       }
       ONEGIN_UNROLL
-      for (std::size_t target = 0; target < Targets; ++target) finish(sums[target], first + target);
+      for (std::size_t target = 0; target < Targets; ++target)
+        finish<false>(sums[target], first + target);
     }
     if constexpr (Targets > 1) move_dense<Targets / 2>(first);
   }
@@ -199,10 +224,13 @@ class Sweeper {
     if constexpr (Count > 1) move_across_states<Count / 2>(first);
   }
 
-  HWY_INLINE void move_sparse() {
-    for (std::size_t target = 0, entry = 0; target < states(); ++target) {
+  template <bool Silent>
+  HWY_INLINE void move_listed(std::size_t target) {
+    if constexpr (arithmetic == Arithmetic::wide) {
+      move_wide<Silent>(target);
+    } else {
       typename Follower::Sum sums[vectors];
-      for (const std::size_t end = offsets_[target + 1]; entry < end; ++entry) {
+      for (std::size_t entry = offsets_[target], end = offsets_[target + 1]; entry < end; ++entry) {
         const std::size_t source = sources_[entry];
         ONEGIN_UNROLL
         for (std::size_t part = 0; part < vectors; ++part) {
@@ -210,42 +238,41 @@ class Sweeper {
                          hn::Set(d, weights_[entry]), source);
         }
       }
-      finish(sums, target);
+      finish<Silent>(sums, target);
     }
   }
 
-  HWY_INLINE void move_wide() {
-    for (std::size_t target = 0; target < states(); ++target) {
-      const std::size_t begin = offsets_[target];
-      const std::size_t end = offsets_[target + 1];
-      V top[vectors];
-      V sum[vectors];
+  template <bool Silent>
+  HWY_INLINE void move_wide(std::size_t target) {
+    const std::size_t begin = offsets_[target];
+    const std::size_t end = offsets_[target + 1];
+    V top[vectors];
+    V sum[vectors];
+    ONEGIN_UNROLL
+    for (std::size_t part = 0; part < vectors; ++part) {
+      top[part] = hn::Set(d, lowest_finite);
+      sum[part] = hn::Zero(d);
+    }
+    for (std::size_t entry = begin; entry < end; ++entry) {
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < vectors; ++part) {
-        top[part] = hn::Set(d, lowest_finite);
-        sum[part] = hn::Zero(d);
+        top[part] = hn::Max(top[part], term_exponent(entry, part));
       }
-      for (std::size_t entry = begin; entry < end; ++entry) {
-        ONEGIN_UNROLL
-        for (std::size_t part = 0; part < vectors; ++part) {
-          top[part] = hn::Max(top[part], term_exponent(entry, part));
-        }
-      }
-      for (std::size_t entry = begin; entry < end; ++entry) {
-        const double* mantissas = filtered_ + sources_[entry] * Width;
-        ONEGIN_UNROLL
-        for (std::size_t part = 0; part < vectors; ++part) {
-          const V term =
-              hn::Mul(hn::LoadU(d, mantissas + part * size), hn::Set(d, weights_[entry]));
-          const V power = power_of_two_or_zero(hn::Sub(term_exponent(entry, part), top[part]));
-          sum[part] = hn::MulAdd(term, power, sum[part]);
-        }
-      }
+    }
+    for (std::size_t entry = begin; entry < end; ++entry) {
+      const double* mantissas = filtered_ + sources_[entry] * Width;
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < vectors; ++part) {
-        followers_[part].store(sum[part], top[part], predicted_ + target * Width + part * size,
-                               plane());
+        const V term = hn::Mul(hn::LoadU(d, mantissas + part * size), hn::Set(d, weights_[entry]));
+        const V power = power_of_two_or_zero(hn::Sub(term_exponent(entry, part), top[part]));
+        sum[part] = hn::MulAdd(term, power, sum[part]);
       }
+    }
+    double* to = (Silent ? filtered_ : predicted_) + target * Width;
+    ONEGIN_UNROLL
+    for (std::size_t part = 0; part < vectors; ++part) {
+      const V exponent = Follower::store(sum[part], top[part], to + part * size, plane());
+      if constexpr (!Silent) followers_[part].observe(exponent);
     }
   }
 
@@ -255,6 +282,8 @@ class Sweeper {
   }
 
   std::size_t states_;
+  std::size_t nodes_;
+  bool silent_falling_;
   bool dense_;
   const double* weights_;
   const double* exponents_;

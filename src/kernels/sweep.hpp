@@ -9,7 +9,8 @@
 // The one recursion behind the forward, backward and Viterbi algorithms.
 //
 // It runs `width` recursions side by side, either `lanes` of them or one. A vector of weights is
-// laid out [plane][state][lane].
+// laid out [plane][node][lane], and emissions [plane][state][lane]. Only filtered vectors use the
+// places of the silent nodes.
 
 namespace onegin::kernels {
 
@@ -32,6 +33,8 @@ inline constexpr std::size_t panel_size = 8;
 /// The weights that lead into each state, in the numbers of one Arithmetic.
 struct Operator {
   std::size_t states = 0;
+  std::size_t nodes = 0;        ///< The states, and after them the silent nodes.
+  bool silent_falling = false;  ///< Whether a silent node's sources are higher than itself.
   /// If so, `weights` is [panel of targets][source][target in panel] and the rest is empty.
   bool dense = false;
   Buffer<double> weights;

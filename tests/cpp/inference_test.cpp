@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -194,21 +195,27 @@ void check_smoothing(const Expected& expected, inference::Problem problem) {
   EXPECT_EQ(alone.transitions, counts.transitions);
 }
 
-void check_against_reference(const Trial& trial) {
+/// Calls `check` on every instruction set.
+template <class Check>
+void with_problem(const Trial& trial, const Transitions& transitions, Check check) {
   SCOPED_TRACE(trial.name);
-  const Expected expected(trial);
   const std::size_t states = trial.start.size();
   const Matrix logs(trial.logs.size() / states, states, trial.logs);
   const Sequences data = Sequences(logs, trial.lengths).with_weights(trial.weights);
   const EmissionsPtr emissions = precomputed(states);
-  const Transitions transitions = trial.moves;
+
   const Observed observed(*emissions, data);
   inference::Problem problem = observed.problem(trial.start, transitions, 3);
   problem.end = trial.end;
-  on_every_instruction_set([&] {
+  on_every_instruction_set([&] { check(problem); });
+}
+
+void check_against_reference(const Trial& trial) {
+  const Expected expected(trial);
+  with_problem(trial, trial.moves, [&](const inference::Problem& problem) {
     EXPECT_TRUE(close_to(inference::log_likelihoods(problem), expected.log_likelihoods, 1e-11));
     if (expected.failure) {
-      std::vector<State> path(data.rows());
+      std::vector<State> path(problem.rows());
       expect_failure(*expected.failure, [&] { inference::viterbi(problem, path.data()); });
       expect_failure(*expected.failure, [&] { inference::smooth(problem, {}); });
     } else {
@@ -282,6 +289,77 @@ TEST(Inference, AgreesWithTheReferenceOnManyStates) {
     const std::size_t count = below(random, 2) == 0 ? 1 : 20;
     check_against_reference(
         {random, states, ragged(random, count, 1000000 / (states * states * count))});
+  });
+}
+
+/// The weights between states over all silent routes, which `combine` adds or chooses among.
+template <class Combine>
+Matrix close_over_silent(const Transitions& transitions, Combine combine) {
+  Matrix all = transitions.matrix();
+  Matrix closed = Matrix::unset(transitions.states(), transitions.states());
+  for (std::size_t from = 0; from < closed.rows(); ++from) {
+    for (std::size_t via = closed.rows(); via < all.rows(); ++via) {
+      for (std::size_t to = 0; to < all.rows(); ++to) {
+        all(from, to) = combine(all(from, to), all(from, via) * all(via, to));
+      }
+    }
+    std::copy_n(all.row(from).begin(), closed.columns(), closed.row(from).begin());
+  }
+  return closed;
+}
+
+Transitions draw_with_silent(Random& random, std::size_t states, std::size_t silent) {
+  const bool one_way = below(random, 2) == 0;
+  std::vector<Transition> entries;
+  for (std::size_t from = 0; from < states + silent; ++from) {
+    for (std::size_t to = 0; to < states + silent; ++to) {
+      const bool allowed = to < states ? !one_way || to + 1 == states : to > from;
+      if (from == to ? to < states : allowed && below(random, 2) == 0) {
+        entries.push_back(
+            {from, to, (0.1 + random.uniform()) / static_cast<double>(states + silent + 1)});
+      }
+    }
+  }
+  return Transitions::sparse(states, entries, silent);
+}
+
+/// An entry's share of each closed weight is what that weight loses without it.
+std::vector<double> share_counts(const Transitions& transitions, std::span<const double> counts) {
+  const Matrix closed = close_over_silent(transitions, std::plus());
+  std::vector<double> shares(transitions.weights().size());
+  for (std::size_t entry = 0; entry < shares.size(); ++entry) {
+    std::vector<double> weights(transitions.weights().begin(), transitions.weights().end());
+    weights[entry] = 0;
+    const Matrix without = close_over_silent(transitions.with_weights(weights), std::plus());
+    for (std::size_t at = 0; at < counts.size(); ++at) {
+      if (counts[at] > 0)
+        shares[entry] += counts[at] * (1 - without.values()[at] / closed.values()[at]);
+    }
+  }
+  return shares;
+}
+
+TEST(Inference, SilentNodesActAsTheirClosure) {
+  for_seeds(60, [](Random& random) {
+    const std::size_t states = 1 + below(random, 6);
+    Trial trial(random, states,
+                below(random, 2) == 0 ? ragged(random, 1, 6000) : ragged(random, 20, 50));
+    const Transitions transitions = draw_with_silent(random, states, 1 + below(random, 5));
+    trial.moves = close_over_silent(transitions, std::plus());
+    const Expected summed(trial);
+    if (summed.failure) return;
+    trial.moves = close_over_silent(transitions, [](double a, double b) { return std::max(a, b); });
+    const Expected best(trial);
+    with_problem(trial, transitions, [&](const inference::Problem& problem) {
+      EXPECT_TRUE(close_to(inference::log_likelihoods(problem), summed.log_likelihoods, 1e-11));
+      check_paths(trial, best, problem);
+      std::vector<double> posteriors(summed.posteriors.size());
+      Statistics counts;
+      inference::smooth(problem, {.posteriors = posteriors.data(), .statistics = &counts});
+      EXPECT_TRUE(close_to(posteriors, summed.posteriors, 1e-9));
+      EXPECT_TRUE(
+          close_to(counts.transitions, share_counts(transitions, summed.counts.transitions), 1e-9));
+    });
   });
 }
 
