@@ -66,7 +66,7 @@ class Gaussian final : public Emissions {
     if (!rows.missing) return true;
     const IncompleteRows incomplete(rows, states());
     for (std::size_t state = 0; state < states(); ++state) {
-      incomplete.log_likelihoods(state, mean(state), covariance(state), out);
+      incomplete.log_likelihoods(state, normal(state), out);
     }
     return true;
   }
@@ -85,7 +85,7 @@ class Gaussian final : public Emissions {
       const IncompleteRows incomplete(rows, states());
       incomplete.accumulate_others(weights, mean(0), statistics.data());
       for (std::size_t state = 0; state < states(); ++state) {
-        incomplete.accumulate(state, mean(state), covariance(state), weights,
+        incomplete.accumulate(state, normal(state), weights,
                               &statistics[state * blocks_.record_size()]);
       }
     }
@@ -113,13 +113,14 @@ class Gaussian final : public Emissions {
   }
 
   double cdf(std::size_t state, std::size_t column, double value) const override {
-    const Moments normal = moments(state, column);
-    return normal_cdf((value - normal.mean) / std::sqrt(normal.variance));
+    const Moments own = moments(state, column);
+    return normal_cdf((value - own.mean) / std::sqrt(own.variance));
   }
 
   Moments moments(std::size_t state, std::size_t column) const override {
     const std::size_t diagonal = column % blocks_.width * (blocks_.width + 1);
-    return {mean(state)[column], covariance(state, column)[diagonal]};
+    const std::vector<double>& covariances = description_.parameters[1].values;
+    return {mean(state)[column], covariances[group_of(state, column) * blocks_.area + diagonal]};
   }
 
  private:
@@ -131,8 +132,8 @@ class Gaussian final : public Emissions {
     return (state * columns() + column) / blocks_.width / blocks_.share;
   }
 
-  const double* covariance(std::size_t state, std::size_t column = 0) const {
-    return &description_.parameters[1].values[group_of(state, column) * blocks_.area];
+  kernels::Normal normal(std::size_t state) const {
+    return {mean(state), &whiteners_[state * blocks_.area], peaks_[state]};
   }
 
   void prepare(std::size_t group) {

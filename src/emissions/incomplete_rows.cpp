@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
 
 #include "base/numbers.hpp"
-#include "kernels/gaussian.hpp"
 #include "kernels/moments.hpp"
 
 namespace onegin {
@@ -15,50 +13,63 @@ IncompleteRows::IncompleteRows(const Tiles& rows, std::size_t states)
     : rows_(rows),
       states_(states),
       list_(rows.count * lanes),
-      values_(rows.count * rows.columns * lanes) {
+      values_(rows.count * rows.columns * lanes),
+      gaps_(values_.size()) {
+  find_rows();
   const std::size_t columns = rows.columns;
-  for (std::size_t tile = 0; tile < rows.count; ++tile) {
-    std::array<std::size_t, lanes> gaps{};
-    for (std::size_t index = 0; index < columns * lanes; ++index) {
-      gaps[index % lanes] += std::isnan(rows.at(tile, 0)[index]) ? 1 : 0;
+  packed_ = {values_.data(), divide_up(partial_, lanes), columns, columns * lanes, true};
+  std::fill_n(gaps_.data(), packed_.count * packed_.stride, not_a_number);
+  for (std::size_t index = 0; index < packed_.count * lanes; ++index) {
+    const std::size_t row = list_[std::min(index, partial_ - 1)].row;
+    const std::size_t first = index / lanes * packed_.stride + index % lanes;
+    std::size_t next_gap = first;
+    for (std::size_t column = 0; column < columns; ++column) {
+      const double value = rows.at(row / lanes, column)[row % lanes];
+      values_[first + column * lanes] = value;
+      // Writing every column and stepping on only after a gap needs no branch.
+      gaps_[next_gap] = static_cast<double>(column);
+      next_gap += std::isnan(value) ? lanes : 0;
+    }
+    if (next_gap < first + packed_.stride) gaps_[next_gap] = not_a_number;
+  }
+}
+
+void IncompleteRows::find_rows() {
+  for (std::size_t tile = 0; tile < rows_.count; ++tile) {
+    std::array<std::uint32_t, lanes> gaps{};
+    for (std::size_t index = 0; index < rows_.columns * lanes; ++index) {
+      gaps[index % lanes] += std::isnan(rows_.at(tile, 0)[index]) ? 1 : 0;
     }
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      if (gaps[lane] == 0) continue;
-      list_[count_] = tile * lanes + lane;
-      if (gaps[lane] < columns) std::swap(list_[partial_++], list_[count_]);
-      ++count_;
+      list_[count_] = {gaps[lane], static_cast<std::uint32_t>(tile * lanes + lane)};
+      count_ += gaps[lane] > 0 ? 1 : 0;
+      partial_ += gaps[lane] > 0 && gaps[lane] < rows_.columns ? 1 : 0;
     }
   }
-  packed_ = {values_.data(), divide_up(partial_, lanes), columns, columns * lanes, true};
-  for (std::size_t index = 0; index < packed_.count * lanes; ++index) {
-    const std::size_t row = list_[std::min(index, partial_ - 1)];
-    double* to = &values_[index / lanes * packed_.stride + index % lanes];
-    for (std::size_t column = 0; column < columns; ++column) {
-      to[column * lanes] = rows.at(row / lanes, column)[row % lanes];
-    }
-  }
+  std::sort(list_.data(), list_.data() + count_,
+            [](Entry left, Entry right) { return left.gaps < right.gaps; });
 }
 
-void IncompleteRows::log_likelihoods(std::size_t state, const double* mean,
-                                     const double* covariance, double* out) const {
+void IncompleteRows::log_likelihoods(std::size_t state, const kernels::Normal& normal,
+                                     double* out) const {
   const Scratch logs(packed_.count * lanes);
-  kernels::marginal_gaussian(packed_, mean, covariance, logs.data());
+  kernels::marginal_gaussian({packed_, gaps_.data()}, normal, logs.data());
   for (std::size_t index = 0; index < count_; ++index) {
-    out[place(list_[index], state)] = index < partial_ ? logs[index] : 0;
+    out[place(list_[index].row, state)] = index < partial_ ? logs[index] : 0;
   }
 }
 
-void IncompleteRows::accumulate(std::size_t state, const double* mean, const double* covariance,
+void IncompleteRows::accumulate(std::size_t state, const kernels::Normal& normal,
                                 const double* weights, double* record) const {
   const Scratch packed_weights(packed_.count * lanes);
   for (std::size_t index = 0; index < packed_weights.size(); ++index) {
-    packed_weights[index] = index < partial_ ? weights[place(list_[index], state)] : 0;
+    packed_weights[index] = index < partial_ ? weights[place(list_[index].row, state)] : 0;
   }
   const Scratch completed(packed_.count * packed_.stride);
-  kernels::complete_gaussian(packed_, mean, covariance, packed_weights.data(), completed.data(),
-                             record + 1 + packed_.columns);
+  kernels::complete_gaussian({packed_, gaps_.data()}, normal, packed_weights.data(),
+                             completed.data(), record + 1 + packed_.columns);
   kernels::joint_moments({completed.data(), packed_.count, packed_.columns, packed_.stride},
-                         {packed_weights.data(), 1}, mean, record);
+                         {packed_weights.data(), 1}, normal.mean, record);
 }
 
 void IncompleteRows::accumulate_others(const double* weights, const double* means,
@@ -73,7 +84,7 @@ void IncompleteRows::accumulate_others(const double* weights, const double* mean
   const Scratch kept(rows_.count * states_ * lanes);
   std::copy_n(weights, kept.size(), kept.data());
   for (std::size_t index = 0; index < count_; ++index) {
-    for (std::size_t state = 0; state < states_; ++state) kept[place(list_[index], state)] = 0;
+    for (std::size_t state = 0; state < states_; ++state) kept[place(list_[index].row, state)] = 0;
   }
   kernels::joint_moments({filled.data(), rows_.count, rows_.columns, stride},
                          {kept.data(), states_}, means, records);

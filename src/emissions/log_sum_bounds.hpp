@@ -12,44 +12,39 @@ namespace onegin {
 /// M-step that maximises one never lowers the likelihood, yet converges as fast as Newton's method.
 class LogSumBounds {
  public:
-  LogSumBounds(double weight, double sum, double squares)
-      : weight_(weight),
-        from_zero_(free_node(weight, sum, squares)),
-        from_one_(free_node(weight, weight - sum, weight - 2 * sum + squares)) {}
+  LogSumBounds(double weight, double sum, double squares) {
+    if (sum <= 0) return;
+    // Only rounding breaks these limits.
+    const double mean = std::min(sum / weight, 1.0);
+    const double variance = std::clamp(squares / weight - mean * mean, 0.0, mean * (1 - mean));
+    const double above = variance / mean;
+    const double below = mean < 1 ? variance / (1 - mean) : 0;
+    const double at_one = mean < 1 ? below / (1 - mean + below) : 0;
+    pinned_at_zero_ = {0, mean + above, sum / (mean + above)};
+    pinned_at_one_ = {weight * at_one, mean - below, weight * (1 - at_one)};
+  }
 
   double lower(double change) const {
-    return change > 0 ? pinned_at_zero(change) : pinned_at_one(change);
+    return (change > 0 ? pinned_at_zero_ : pinned_at_one_)(change);
   }
   double upper(double change) const {
-    return change > 0 ? pinned_at_one(change) : pinned_at_zero(change);
+    return (change > 0 ? pinned_at_one_ : pinned_at_zero_)(change);
   }
 
  private:
-  /// A rule has one node at an end of the range, and this one at a distance from that end.
-  struct Node {
-    double distance;
-    double weight;
+  /// Values with the known sums that are all at one end of the range, or else at `node`.
+  struct Rule {
+    double weight_at_one;
+    double node;
+    double weight_at_node;
+
+    double operator()(double change) const {
+      return weight_at_one * std::log1p(change) + weight_at_node * std::log1p(change * node);
+    }
   };
 
-  static Node free_node(double weight, double sum, double squares) {
-    if (sum <= 0) return {0, 0};
-    // Only rounding puts the node beyond these limits.
-    const double distance = std::min(std::max(squares / sum, sum / weight), 1.0);
-    return {distance, sum / distance};
-  }
-
-  double pinned_at_zero(double change) const {
-    return from_zero_.weight * std::log1p(change * from_zero_.distance);
-  }
-
-  double pinned_at_one(double change) const {
-    return (weight_ - from_one_.weight) * std::log1p(change) +
-           from_one_.weight * std::log1p(change * (1 - from_one_.distance));
-  }
-
-  double weight_;
-  Node from_zero_;
-  Node from_one_;
+  Rule pinned_at_zero_{};
+  Rule pinned_at_one_{};
 };
 
 }  // namespace onegin

@@ -9,8 +9,11 @@
 namespace onegin {
 namespace {
 
-/// At this many times the mean, a size is as good as infinite: the counts are Poisson.
-constexpr double largest_relative_size = 1e5;
+/// A size that is as good as infinite: the counts are all but Poisson.
+double largest_size(const Columnwise::Cell& cell) { return 1e5 * std::max(cell[0], 1.0); }
+
+/// Where the search for a size begins. Beyond the largest, the likelihood is too flat to climb.
+double working_size(const Columnwise::Cell& cell) { return std::min(cell[1], largest_size(cell)); }
 
 class NegativeBinomial final : public Columnwise {
  public:
@@ -26,8 +29,7 @@ class NegativeBinomial final : public Columnwise {
                                    std::log(total),
                                    std::log(mean / total),
                                    std::log(size) + log_peak(size),
-                                   digamma(size),
-                                   trigamma(size)};
+                                   working_size(cell)};
     });
   }
 
@@ -38,15 +40,16 @@ class NegativeBinomial final : public Columnwise {
     const double weight = evidence.sums[0];
     const double events = evidence.sums[1];
     const double mean = evidence.frozen[0] ? cell[0] : events / weight;
-    const double before = cell[1];
-    if (events < least_weight) return {mean, before};
+    const double before = working_size(cell);
+    if (events < least_weight) return {mean, cell[1]};
     const LogSumBounds sum(events, evidence.sums[2], evidence.sums[3]);
     const auto gain = [&](double size) {
       return sum.lower(size / before - 1) - events * std::log1p((size - before) / (before + mean)) -
              weight * size * std::log1p(mean / size);
     };
-    const double most = std::min(before * 100, largest_relative_size * std::max(mean, 1.0));
-    return {mean, find_peak(gain, before, std::min(before, most) / 100, most)};
+    const double size =
+        find_peak(gain, before, before / 100, std::min(before * 100, largest_size(cell)));
+    return {mean, size == before ? cell[1] : size};
   }
 
   double draw(const Cell& cell, Random& random) const override {

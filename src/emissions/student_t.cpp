@@ -80,7 +80,7 @@ class StudentT final : public Columnwise {
       return body.cell;
     }
     const Move tails = move_degrees(cell, evidence.sums);
-    return body.gain >= tails.gain ? body.cell : tails.cell;
+    return tails.gain > std::max(body.gain, 0.0) ? tails.cell : body.cell;
   }
 
   Move move_location_and_scale(const Cell& cell, const Evidence& evidence) const {
@@ -102,10 +102,14 @@ class StudentT final : public Columnwise {
 
   static Move move_degrees(const Cell& cell, const double* sums) {
     const double before = cell[2];
-    const LogSumBounds nearness(sums[0], sums[1], sums[2]);
+    if (before > most_degrees) {
+      // All but normal, where the bound allows only tiny steps and the kurtosis gives the slope.
+      const double slope = (before * (before * sums[2] - 2 * sums[1]) - sums[0]) / 4;
+      return {{cell[0], cell[1], most_degrees}, slope * (1 / most_degrees - 1 / before)};
+    }
+    const LogSumBounds remoteness(sums[0], sums[1], sums[2]);
     const auto bound = [&](double degrees) {
-      const double change = degrees / before - 1;
-      const double logs = sums[3] + nearness.upper(change) - sums[0] * std::log1p(change);
+      const double logs = sums[3] + remoteness.upper(before / degrees - 1);
       return sums[0] * log_density_at_centre(degrees) - (degrees + 1) / 2 * logs;
     };
     const double degrees = find_peak(bound, before, fewest_degrees, most_degrees);
@@ -131,11 +135,39 @@ class StudentT final : public Columnwise {
   }
 };
 
+double median(std::vector<double>& values) {
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+/// From the median and the median deviation of a sample of the rows, since this is the family for
+/// data whose outliers would ruin a mean.
+ColumnSummary robust_summary(const Sequences& data, std::size_t column, ColumnSummary summary) {
+  constexpr std::size_t sample_size = 4096;
+  std::vector<double> values;
+  for (std::size_t row = 0; row < data.rows(); row += divide_up(data.rows(), sample_size)) {
+    if (!std::isnan(data.value(row, column))) values.push_back(data.value(row, column));
+  }
+  if (values.empty()) return summary;
+  summary.mean = median(values);
+  for (double& value : values) value = std::abs(value - summary.mean);
+  const double scale = 1.5 * median(values);
+  if (std::isnormal(scale * scale)) summary.variance = scale * scale;
+  return summary;
+}
+
 std::vector<Parameter> blank(const Outline& outline) {
-  return {outline.table("locations", [](const ColumnSummary& column) { return column.mean; }),
-          outline.table("scales",
-                        [](const ColumnSummary& column) { return std::sqrt(column.variance); }),
-          outline.table("degrees", [](const ColumnSummary& /*column*/) { return 5.0; })};
+  std::vector<ColumnSummary> columns;
+  for (const ColumnSummary& column : outline.columns) {
+    columns.push_back(robust_summary(outline.data, outline.first + columns.size(), column));
+  }
+  Outline robust = outline;
+  robust.columns = columns;
+  return {robust.table("locations", [](const ColumnSummary& column) { return column.mean; }),
+          robust.table("scales",
+                       [](const ColumnSummary& column) { return std::sqrt(column.variance); }),
+          robust.table("degrees", [](const ColumnSummary& /*column*/) { return 5.0; })};
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ void log_densities(const Tiles& rows, const Densities& densities, double* out);
 void feature_sums(const Tiles& rows, const Densities& densities, const double* weights,
                   double* sums);
 
-/// Multiplies `weights` by the first feature of one column under Density::student_t.
+/// Multiplies `weights` by 1 / (1 + z^2 / degrees) for one column under Density::student_t.
 void student_weights(const Tiles& rows, const Densities& densities, std::size_t column,
                      const double* weights, double* out);
 

@@ -88,8 +88,8 @@ struct BinomialFormula {
   Vector x, log_x, base;
 };
 
-/// Size r, p = r / (r + mean), q = 1 - p, log(r + mean), log q, log r + log_peak(r), digamma(r),
-/// trigamma(r). The probability is r / n times that of r successes in n = r + x trials.
+/// Size r, p = r / (r + mean), q = 1 - p, log(r + mean), log q, log r + log_peak(r), and the size
+/// for the features. The probability is r / n times that of r successes in n = r + x trials.
 struct NegativeBinomialFormula {
   HWY_INLINE explicit NegativeBinomialFormula(Vector count)
       : x(count), log_x(log(x)), base(log_peak_of_count(x, log_x)) {}
@@ -102,11 +102,9 @@ struct NegativeBinomialFormula {
            deviance(x, n * splat(c[2]), log_x - log_n - splat(c[4]));
   }
 
-  /// x, and the sums of r / (r + j) and of its square over the whole j below x.
   HWY_INLINE Features<3> features(const Coefficients& c) const {
-    const Polygammas at = polygammas(x + splat(c[0]));
-    return {x, times(is_positive(x), splat(c[0]) * (at.digamma - splat(c[6]))),
-            times(is_positive(x), splat(c[0] * c[0]) * (splat(c[7]) - at.trigamma))};
+    const RatioSums sums = ratio_sums(splat(c[6]), x);
+    return {x, sums.first, sums.second};
   }
 
   Vector x, log_x, base;
@@ -165,8 +163,8 @@ struct StudentFormula {
   }
 
   HWY_INLINE Features<3> features(const Coefficients& c) const {
-    const Vector near = nearness(c);
-    return {near, near * near, hn::Log1p(tag, distance(c))};
+    const Vector remoteness = distance(c) * nearness(c);
+    return {remoteness, remoteness * remoteness, hn::Log1p(tag, distance(c))};
   }
 
   HWY_INLINE Vector nearness(const Coefficients& c) const {

@@ -24,13 +24,4 @@ void diagonal_gaussian(const Tiles& rows, const Normals& normals, double* out);
 /// `out` is [tile][state][lane], and rubbish for a row with a missing cell.
 void full_gaussian(const Tiles& rows, const Normals& normals, double* out);
 
-/// The log density of each row's observed cells, [tile][lane], under one normal distribution.
-void marginal_gaussian(const Tiles& rows, const double* mean, const double* covariance,
-                       double* out);
-
-/// Copies the rows to `completed` with each missing cell replaced by its conditional mean, and adds
-/// their conditional covariances, times `weights` ([tile][lane]), to the matrix `scatter`.
-void complete_gaussian(const Tiles& rows, const double* mean, const double* covariance,
-                       const double* weights, double* completed, double* scatter);
-
 }  // namespace onegin::kernels

@@ -67,29 +67,38 @@ HWY_INLINE Vector log_peak(Vector x, Vector log_x) {
                             log(product));
 }
 
-struct Polygammas {
-  Vector digamma;
-  Vector trigamma;
+/// The sums of v and of v^2 over v = r / (r + j), for the whole j below some count.
+struct RatioSums {
+  Vector first;
+  Vector second;
 };
 
-/// For x > 0.
-HWY_INLINE Polygammas polygammas(Vector x) {
-  const Vector shifted = x + splat(series_shift);
-  const Vector inverse = splat(1) / shifted;
-  const Vector y = inverse * inverse;
-  Polygammas result{
-      log(shifted) - splat(0.5) * inverse -
-          y * polynomial(y, std::array{1.0 / 12, -1.0 / 120, 1.0 / 252, -1.0 / 240, 1.0 / 132,
-                                       -691.0 / 32760}),
-      inverse + y * (splat(0.5) +
-                     inverse * polynomial(y, std::array{1.0 / 6, -1.0 / 30, 1.0 / 42, -1.0 / 30,
-                                                        5.0 / 66, -691.0 / 2730}))};
+/// They are differences of digamma and trigamma values, taken term by term so that they keep their
+/// digits when r is large.
+HWY_INLINE RatioSums ratio_sums(Vector r, Vector count) {
+  const auto digamma_tail = [](Vector inverse) HWY_ATTR {
+    const Vector y = inverse * inverse;
+    return splat(0.5) * inverse +
+           y * polynomial(y, std::array{1.0 / 12, -1.0 / 120, 1.0 / 252, -1.0 / 240, 1.0 / 132,
+                                        -691.0 / 32760});
+  };
+  const auto trigamma_tail = [](Vector inverse) HWY_ATTR {
+    const Vector y = inverse * inverse;
+    return y *
+           (splat(0.5) + inverse * polynomial(y, std::array{1.0 / 6, -1.0 / 30, 1.0 / 42, -1.0 / 30,
+                                                            5.0 / 66, -691.0 / 2730}));
+  };
+  const Vector near = splat(1) / (r + splat(series_shift));
+  const Vector far = splat(1) / (r + count + splat(series_shift));
+  RatioSums sums{r * (hn::Log1p(tag, count * near) + (digamma_tail(near) - digamma_tail(far))),
+                 r * (r * near * far * count + r * (trigamma_tail(near) - trigamma_tail(far)))};
   for (int step = 0; step < series_shift; ++step) {
-    const Vector term = splat(1) / (x + splat(step));
-    result.digamma -= term;
-    result.trigamma += term * term;
+    const Vector low = r + splat(step);
+    const Vector inverse = r / (low * (low + count));
+    sums.first += count * inverse;
+    sums.second += count * inverse * ((low + low + count) * inverse);
   }
-  return result;
+  return sums;
 }
 
 /// Counts below this are looked up in tables.

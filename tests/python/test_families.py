@@ -171,6 +171,18 @@ def test_constant_data_give_a_valid_fit(family, mixtures):
     assert np.isfinite(fit.log_likelihood)
 
 
+@pytest.mark.parametrize("huge", [1e7, 1e13])
+@pytest.mark.parametrize(
+    ("family", "name"), [("student-t", "degrees"), ("negative-binomial", "sizes")]
+)
+def test_training_returns_from_a_limiting_distribution(family, name, huge):
+    truth = one_state(family, 0)
+    data = truth.sample(500, seed=8).observations
+    start = onegin.Emissions(family, **{**truth.emissions.parameters, name: [[huge]]})
+    model = climb(independent(start), data, 100)
+    assert model.log_likelihood(data) > truth.log_likelihood(data)
+
+
 def exact_log_density(family, x, *parameters):
     lgamma, log = mpmath.loggamma, mpmath.log
     x, a, b, c = (mpmath.mpf(float(value)) for value in (x, *parameters, 0, 0)[:4])
