@@ -97,7 +97,7 @@ bool is_missing(std::string_view cell) {
 }
 
 bool is_missing_number(std::string_view cell) {
-  return is_missing(cell) || is_one_of(cell, {"na", "n.a.", "None", "-", "–", "—", "?", "."});
+  return is_missing(cell) || is_one_of(cell, {"na", "n.a.", "None", "?", "."});
 }
 
 std::optional<double> parse_number(std::string_view cell, char decimal) {

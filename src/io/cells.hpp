@@ -11,7 +11,7 @@ namespace onegin::io {
 /// Empty, NA, NaN, #N/A, null and the like.
 bool is_missing(std::string_view cell);
 
-/// The same, or a mark such as "-" or "None" that could be a symbol but stands for no number.
+/// The same, or a mark such as "?" or "None" that could be a symbol but stands for no number.
 bool is_missing_number(std::string_view cell);
 
 /// A number as people write them, with `decimal` ('.' or ',') before the fraction: it may have

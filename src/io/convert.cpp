@@ -60,13 +60,11 @@ std::vector<double> read_dates(const Table& table, const TableColumn& column,
   return dates ? *dates : others.value_or(std::vector<double>());
 }
 
-void expand_compact_dates(TableColumn& column) {
+/// Turns numbers into dates if every one can be read so.
+void try_as_dates(TableColumn& column, std::optional<double> (*date_of)(double)) {
   auto& numbers = std::get<TableColumn::Numbers>(column.cells);
-  if (!std::all_of(numbers.begin(), numbers.end(),
-                   [](double number) { return compact_date(number).has_value(); })) {
-    return;
-  }
-  for (double& number : numbers) number = compact_date(number).value_or(number);
+  if (column.dates || !std::all_of(numbers.begin(), numbers.end(), date_of)) return;
+  for (double& number : numbers) number = date_of(number).value_or(number);
   column.dates = true;
 }
 
@@ -121,7 +119,8 @@ void to_times(const Table& table, TableColumn& column, const Choices& choices) {
     fail("{}: the time is missing, so the row has no place in its sequence",
          table.where(bad - times.begin(), column.name));
   }
-  if (!column.dates) expand_compact_dates(column);
+  try_as_dates(column, compact_date);
+  if (name_key(column.name).ends_with("date")) try_as_dates(column, serial_date);
 }
 
 std::optional<std::vector<double>> parse_dates(std::span<const std::string> texts,

@@ -24,7 +24,7 @@ struct Field {
   int digits = 0;
 };
 
-Field take_field(std::string_view& text) {
+inline Field take_field(std::string_view& text) {
   constexpr int most_digits = 9;
   Field field;
   for (; !text.empty() && is_digit(text[0]); text.remove_prefix(1)) {
@@ -158,13 +158,28 @@ std::optional<double> time_of_day(std::string_view text) {
     } else if (!word.empty() && word != "z" && word != "utc" && word != "gmt") {
       return std::nullopt;
     }
+    const auto offset = zone_offset(trimmed(text));
+    if (!offset) return std::nullopt;
+    second -= *offset;
   }
-  const auto offset = zone_offset(trimmed(text));
-  if (!offset) return std::nullopt;
-  return 3600.0 * hour + 60.0 * minute.value + second - *offset;
+  return 3600.0 * hour + 60.0 * minute.value + second;
 }
 
 }  // namespace
+
+std::optional<double> DateParser::operator()(std::string_view text) {
+  constexpr std::size_t day_size = 10;
+  const bool timed = text.size() > day_size + 3 && text[4] == '-' && text[day_size + 3] == ':' &&
+                     (text[day_size] == ' ' || text[day_size] == 'T');
+  const std::string_view day = timed ? text.substr(0, day_size) : text;
+  if (day != day_) {
+    day_ = day;
+    start_ = parse_date(day);
+  }
+  if (!timed || !start_) return start_;
+  const auto time = time_of_day(text.substr(day_size + 1));
+  return time ? *start_ + *time : time;
+}
 
 std::optional<double> parse_date(std::string_view text, DateOrder order) {
   Calendar calendar;
@@ -174,6 +189,12 @@ std::optional<double> parse_date(std::string_view text, DateOrder order) {
   const auto time = time_of_day(text);
   if (!day || !time) return std::nullopt;
   return *day + *time;
+}
+
+std::optional<double> serial_date(double number) {
+  constexpr double days_until_1970 = 25569;
+  if (!(number >= 10000 && number <= 75000)) return std::nullopt;
+  return std::round((number - days_until_1970) * seconds_per_day);
 }
 
 std::optional<double> compact_date(double number) {

@@ -13,18 +13,26 @@ Dictionary::Dictionary(std::span<const std::string> texts) {
 
 std::vector<std::string> Dictionary::take() { return std::exchange(*this, {}).texts_; }
 
-std::int32_t Dictionary::insert(std::size_t slot, std::string_view text) {
+std::int32_t Dictionary::insert(std::string_view text) {
   if (texts_.size() == max_symbols) {
     fail("a column has more than the limit of {} different texts", max_symbols);
   }
   const auto code = static_cast<std::int32_t>(texts_.size());
   texts_.emplace_back(text);
-  slots_[slot] = code;
+  place({key_of(text), code});
   if (2 * texts_.size() > slots_.size()) {
-    slots_.assign(4 * slots_.size(), -1);
-    for (std::int32_t old = 0; old <= code; ++old) slots_[slot_of(texts_[old])] = old;
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+      if (slot.code >= 0) place(slot);
+    }
   }
   return code;
+}
+
+void Dictionary::place(Slot slot) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t index = home(slot.key) & mask;
+  while (slots_[index].code >= 0) index = (index + 1) & mask;
+  slots_[index] = slot;
 }
 
 }  // namespace onegin::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,28 +18,53 @@ class Dictionary {
 
   /// The text's code, new or old. Throws Error past `max_symbols`.
   std::int32_t add(std::string_view text) {
-    const std::size_t slot = slot_of(text);
-    return slots_[slot] >= 0 ? slots_[slot] : insert(slot, text);
+    const std::int32_t code = find(text);
+    return code >= 0 ? code : insert(text);
   }
   /// The text's code, or -1.
-  std::int32_t find(std::string_view text) const { return slots_[slot_of(text)]; }
+  std::int32_t find(std::string_view text) const {
+    const std::uint64_t key = key_of(text);
+    for (std::size_t index = home(key);; ++index) {
+      const Slot& slot = slots_[index & (slots_.size() - 1)];
+      if (slot.code < 0 ||
+          (slot.key == key && (text.size() <= packed || texts_[slot.code] == text)))
+        return slot.code;
+    }
+  }
 
   const std::vector<std::string>& texts() const { return texts_; }
   /// The texts, leaving the dictionary empty.
   std::vector<std::string> take();
 
  private:
-  std::size_t slot_of(std::string_view text) const {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t slot = std::hash<std::string_view>()(text) & mask;
-    while (slots_[slot] >= 0 && texts_[slots_[slot]] != text) slot = (slot + 1) & mask;
-    return slot;
+  struct Slot {
+    std::uint64_t key = 0;
+    std::int32_t code = -1;
+  };
+
+  static constexpr std::size_t packed = 7;
+
+  /// A short text is its own key, with its size in the top byte. A longer one is hashed.
+  static std::uint64_t key_of(std::string_view text) {
+    if (text.size() > packed) return std::hash<std::string_view>()(text) | std::uint64_t{1} << 63;
+    if (text.empty()) return 0;
+    std::uint64_t key = text.size();
+#pragma GCC unroll 7
+    for (std::size_t index = 0; index < packed; ++index) {
+      key = key << 8 | static_cast<unsigned char>(text[std::min(index, text.size() - 1)]);
+    }
+    return key;
   }
-  std::int32_t insert(std::size_t slot, std::string_view text);
+  static std::size_t home(std::uint64_t key) {
+    constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
+    return (key ^ key >> 29) * golden >> 32;
+  }
+  std::int32_t insert(std::string_view text);
+  void place(Slot slot);
 
   std::vector<std::string> texts_;
   /// Open addressing: a power of two of them, at most half in use.
-  std::vector<std::int32_t> slots_ = std::vector<std::int32_t>(16, -1);
+  std::vector<Slot> slots_ = std::vector<Slot>(32);
 };
 
 }  // namespace onegin::io

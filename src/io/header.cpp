@@ -64,7 +64,9 @@ class Judge {
 
   bool is_title(std::size_t index) const {
     const std::string& first = cells(index)[0];
-    const bool set_apart = index + 1 < records_.size() && records_[index + 1].after_blank;
+    const bool set_apart =
+        index + 1 < records_.size() &&
+        (records_[index + 1].after_blank || cells(index + 1) == std::vector<std::string>(1));
     return records_[index].comment || first.ends_with(':') || first.starts_with("sep=") ||
            (names_in(index) == 1 &&
             (width_ > 1 ? !first.empty() : set_apart && first.find(' ') != std::string::npos));

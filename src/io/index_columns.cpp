@@ -19,6 +19,7 @@ bool rises_steadily(std::span<const double> values, const Order& order) {
   std::size_t pairs = 0;
   bool whole = true;
   const bool rising = order.all_pairs([&](std::size_t from, std::size_t to) {
+    if (std::isnan(values[to] - values[from])) return true;
     least = std::min(least, values[to] - values[from]);
     whole = whole && values[to] == std::floor(values[to]);
     ++pairs;

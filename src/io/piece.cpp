@@ -16,43 +16,34 @@ using Kind = Field::Kind;
 /// Parses the cells of one field. It throws Error with the cause alone.
 class FieldParser {
  public:
-  FieldParser(const Field& field, char delimiter, std::size_t most_rows)
+  FieldParser(const Field& field, char delimiter, TableColumn* target, std::size_t first_row)
       : field_(field),
-        point_is_decimal_(field.decimal == '.' || (field.decimal == 0 && delimiter != ';')) {
-    if (holds_numbers()) {
-      numbers_.resize(most_rows);
-    } else if (field.kind != Kind::skipped) {
-      codes_.resize(most_rows);
+        point_is_decimal_(field.decimal == '.' || (field.decimal == 0 && delimiter != ';')),
+        plain_numbers_(field.kind == Kind::number && point_is_decimal_) {
+    if (target == nullptr) return;
+    if (auto* numbers = std::get_if<TableColumn::Numbers>(&target->cells)) {
+      numbers_ = numbers->data() + first_row;
+    } else {
+      codes_ = std::get<TableColumn::Codes>(target->cells).data() + first_row;
     }
   }
 
   void read(Scanner& scanner, std::size_t row) {
-    if (field_.kind == Kind::skipped) return scanner.skip_cell();
-    if (field_.kind == Kind::number && point_is_decimal_ && scanner.number(numbers_[row])) return;
-    store(scanner.cell(), row);
+    if (!plain_numbers_ || !scanner.number(numbers_[row])) store(scanner.cell(), row);
   }
 
   void store(std::string_view cell, std::size_t row) {
-    if (holds_numbers()) {
+    if (codes_ != nullptr) {
+      const std::int32_t known = texts_.find(cell);
+      codes_[row] = known >= 0 ? known : code(cell);
+    } else if (numbers_ != nullptr) {
       numbers_[row] = field_.kind == Kind::date ? date(trimmed(cell)) : number(trimmed(cell));
-    } else if (field_.kind != Kind::skipped) {
-      codes_[row] = code(cell);
     }
   }
 
-  TableColumn finish(std::size_t rows) {
-    if (field_.kind == Kind::skipped) return {};
-    if (holds_numbers()) {
-      numbers_.resize(rows);
-      return {.cells = std::move(numbers_)};
-    }
-    codes_.resize(rows);
-    return {.cells = std::move(codes_), .texts = texts_.take()};
-  }
+  std::vector<std::string> take_texts() { return texts_.take(); }
 
  private:
-  bool holds_numbers() const { return field_.kind == Kind::number || field_.kind == Kind::date; }
-
   double number(std::string_view cell) const {
     const bool needs_point = point_is_decimal_ && cell.find(',') == std::string_view::npos;
     const bool either = field_.decimal == 0 && !needs_point;
@@ -74,43 +65,36 @@ class FieldParser {
         in_quotes(cell), printable(field_.name));
   }
 
-  static double date(std::string_view cell) {
-    if (const auto value = parse_date(cell)) return *value;
+  double date(std::string_view cell) {
+    if (const auto value = dates_(cell)) return *value;
     if (is_missing_number(cell)) return not_a_number;
     fail("{} is not a date like those around it; write dates as 2025-04-03", in_quotes(cell));
   }
 
   std::int32_t code(std::string_view cell) {
-    cell = unguarded(cell);
-    // Ids come in runs, and a text seen before is known not to stand for a missing value.
-    if (last_ >= 0 && texts_.texts()[last_] == cell) return last_;
-    last_ = texts_.find(cell);
-    if (last_ < 0 && !(field_.kind == Kind::name ? cell.empty() : is_missing(cell)))
-      last_ = texts_.add(cell);
-    return last_;
+    return (field_.kind == Kind::name ? cell.empty() : is_missing(cell))
+               ? -1
+               : texts_.add(unguarded(cell));
   }
 
   const Field& field_;
   bool point_is_decimal_;
-  TableColumn::Numbers numbers_;
-  TableColumn::Codes codes_;
+  bool plain_numbers_;
+  double* numbers_ = nullptr;
+  std::int32_t* codes_ = nullptr;
   Dictionary texts_;
-  std::int32_t last_ = -1;
+  DateParser dates_;
 };
 
 class PieceParser {
  public:
-  PieceParser(const Chunk& chunk, const Layout& layout, bool keep_texts)
+  PieceParser(const Chunk& chunk, const Layout& layout, std::vector<FieldParser> parsers, bool echo)
       : text_(chunk.text),
         layout_(layout),
         scanner_(chunk.text, layout.delimiter, chunk.line),
-        keep_texts_(keep_texts) {
-    // A row takes a line, and a byte for each field.
-    const std::size_t most_rows =
-        std::min(count_line_ends(text_), text_.size() / layout.fields.size() + 1);
-    for (const Field& field : layout.fields)
-      parsers_.emplace_back(field, layout.delimiter, most_rows);
-    if (keep_texts) piece_.texts.rows.reserve(most_rows);
+        echo_(echo),
+        parsers_(std::move(parsers)) {
+    if (echo) piece_.echo.rows.resize(most_rows(chunk, layout));
   }
 
   Piece parse() {
@@ -121,7 +105,8 @@ class PieceParser {
       fail("{}, line {}{}: {}", layout_.file, line_,
            in_cell ? ", column " + in_quotes(layout_.fields[field_].name) : "", error.what());
     }
-    for (FieldParser& parser : parsers_) piece_.columns.push_back(parser.finish(piece_.rows));
+    for (FieldParser& parser : parsers_) piece_.texts.push_back(parser.take_texts());
+    if (echo_) piece_.echo.rows.resize(piece_.rows);
     return std::move(piece_);
   }
 
@@ -137,7 +122,7 @@ class PieceParser {
     line_ = scanner_.line();
     if (kind == Scanner::Line::delimiters && piece_.bare_row_line == 0)
       piece_.bare_row_line = line_;
-    if (keep_texts_ && layout_.delimiter != ',') {
+    if (echo_ && layout_.delimiter != ',') {
       read_rewriting();
     } else {
       read_in_place();
@@ -160,14 +145,14 @@ class PieceParser {
   void read_in_place() {
     const char* first = scanner_.position();
     for_each_field([&](FieldParser& parser) { parser.read(scanner_, piece_.rows); });
-    if (!keep_texts_) return;
+    if (!echo_) return;
     const char* last = scanner_.position() - 1;
     if (last > first && last[-1] == '\r') --last;
     keep(first - text_.data(), last - first);
   }
 
   void read_rewriting() {
-    std::string& text = piece_.texts.text;
+    std::string& text = piece_.echo.text;
     const std::size_t first = text.size();
     for_each_field([&](FieldParser& parser) {
       const std::string_view cell = scanner_.cell();
@@ -179,8 +164,8 @@ class PieceParser {
   }
 
   void keep(std::size_t first, std::size_t size) {
-    piece_.texts.rows.push_back(
-        {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(size)});
+    piece_.echo.rows[piece_.rows] = {static_cast<std::uint32_t>(first),
+                                     static_cast<std::uint32_t>(size)};
   }
 
   [[noreturn]] void refuse_width(std::string_view amount) {
@@ -192,7 +177,7 @@ class PieceParser {
   std::string_view text_;
   const Layout& layout_;
   Scanner scanner_;
-  bool keep_texts_;
+  bool echo_;
   std::vector<FieldParser> parsers_;
   Piece piece_;
   std::size_t line_ = 0;   ///< On which the current record began.
@@ -201,9 +186,19 @@ class PieceParser {
 
 }  // namespace
 
-Piece parse_piece(Chunk& chunk, const Layout& layout, bool keep_texts) {
-  Piece piece = PieceParser(chunk, layout, keep_texts).parse();
-  if (keep_texts && layout.delimiter == ',') piece.texts.text = std::move(chunk.text);
+std::size_t most_rows(const Chunk& chunk, const Layout& layout) {
+  // A row takes a line, and a byte for each field.
+  return std::min(count_line_ends(chunk.text), chunk.text.size() / layout.fields.size() + 1);
+}
+
+Piece parse_piece(Chunk& chunk, const Layout& layout, std::span<TableColumn* const> targets,
+                  std::size_t first_row, bool echo) {
+  std::vector<FieldParser> parsers;
+  parsers.reserve(targets.size());
+  for (std::size_t field = 0; field < targets.size(); ++field)
+    parsers.emplace_back(layout.fields[field], layout.delimiter, targets[field], first_row);
+  Piece piece = PieceParser(chunk, layout, std::move(parsers), echo).parse();
+  if (echo && layout.delimiter == ',') piece.echo.text = std::move(chunk.text);
   return piece;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,17 +11,22 @@
 
 namespace onegin::io {
 
-/// The rows of one chunk of a table.
+/// What is left over from parsing one chunk of a table.
 struct Piece {
   std::size_t rows = 0;
-  /// One for each field, with texts of its own; empty for a field that is skipped.
-  std::vector<TableColumn> columns;
+  /// For each field, the texts that the chunk's own codes stand for.
+  std::vector<std::vector<std::string>> texts;
   std::vector<Places::Mark> marks;
   std::size_t bare_row_line = 0;  ///< Of the first row of bare delimiters that became a step.
-  RowTexts::Block texts;
+  RowTexts::Block echo;
 };
 
-/// Parses a chunk of whole records. With `keep_texts` it may take the chunk's text.
-Piece parse_piece(Chunk& chunk, const Layout& layout, bool keep_texts);
+/// The rows that a chunk can hold.
+std::size_t most_rows(const Chunk& chunk, const Layout& layout);
+
+/// Parses a chunk of whole records into `targets`, one for each field or null, which have room for
+/// `most_rows` from `first_row` on. With `echo` it may take the chunk's text.
+Piece parse_piece(Chunk& chunk, const Layout& layout, std::span<TableColumn* const> targets,
+                  std::size_t first_row, bool echo);
 
 }  // namespace onegin::io

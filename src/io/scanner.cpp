@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/text.hpp"
+#include "onegin/error.hpp"
 
 namespace onegin::io {
 namespace {
@@ -49,7 +49,7 @@ const char* Scanner::find_space(const char* from) const {
   return std::find_if(from, end_, is_space);
 }
 
-std::string_view Scanner::cell() {
+std::string_view Scanner::any_cell() {
   while (is_padding(*at_)) ++at_;
   const bool quoted = *at_ == '"';
   std::string_view text = quoted ? quoted_cell() : std::string_view();

@@ -6,7 +6,6 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "io/convert.hpp"
-#include "io/dictionary.hpp"
 #include "io/limits.hpp"
 #include "io/roles.hpp"
 #include "io/scanner.hpp"
@@ -39,28 +38,13 @@ void refuse_totals(const Chunk& last, const Layout& layout) {
   }
 }
 
-TableColumn join_numbers(std::vector<TableColumn>& parts, std::size_t rows) {
-  TableColumn::Numbers numbers(rows);
-  double* next = numbers.data();
-  for (TableColumn& part : parts) {
-    next = std::copy(part.numbers()->begin(), part.numbers()->end(), next);
-    part = {};
-  }
-  return {.cells = std::move(numbers)};
-}
-
-TableColumn join_texts(std::vector<TableColumn>& parts, std::size_t rows) {
-  TableColumn::Codes codes(rows);
-  Dictionary texts;
-  std::int32_t* next = codes.data();
-  for (TableColumn& part : parts) {
-    std::vector<std::int32_t> shared = {-1};
-    for (const std::string& text : part.texts) shared.push_back(texts.add(text));
-    for (const std::int32_t code : std::get<TableColumn::Codes>(part.cells))
-      *next++ = shared[code + 1];
-    part = {};
-  }
-  return {.cells = std::move(codes), .texts = texts.take()};
+/// Room that is reserved costs nothing until it is written, and saves copying the column.
+void resize(TableColumn& column, std::size_t rows, std::size_t expected) {
+  const auto fit = [&](auto& cells) {
+    if (rows > cells.capacity()) cells.reserve(std::max({rows, expected, 2 * cells.capacity()}));
+    cells.resize(rows);
+  };
+  std::visit(fit, column.cells);
 }
 
 }  // namespace
@@ -68,7 +52,7 @@ TableColumn join_texts(std::vector<TableColumn>& parts, std::size_t rows) {
 void TableReader::read(Source& source) {
   const char delimiter =
       options_.delimiter != 0 ? options_.delimiter : best_excerpt(source.peek_lines()).delimiter;
-  std::vector<Chunk> chunks(std::size_t{8} * thread_count(options_.threads));
+  std::vector<Chunk> chunks(std::size_t{4} * thread_count(options_.threads));
   if (!next_records(source, chunks[0], delimiter)) fail("{} is empty", source.name());
   const Layout layout = open(source.name(), chunks[0], delimiter);
   const std::size_t first_row = rows_;
@@ -77,15 +61,32 @@ void TableReader::read(Source& source) {
        count = 0) {
     while (count < chunks.size() && next_records(source, chunks[count], delimiter)) ++count;
     if (source.peek().empty()) refuse_totals(chunks[count - 1], layout);
-    std::vector<Piece> pieces(count);
-    parallel_for(count, options_.threads, [&](std::size_t index) {
-      pieces[index] = parse_piece(chunks[index], layout, texts_ != nullptr);
-    });
-    for (Piece& piece : pieces) add(std::move(piece), layout);
+    parse({chunks.data(), count}, layout, source.stored_size());
   }
   if (rows_ == first_row) fail("{} has no rows of data", source.name());
   table_.lengths.push_back(rows_ - first_row);
   table_.ids.push_back(source.name());
+}
+
+void TableReader::parse(std::span<Chunk> chunks, const Layout& layout, std::size_t file_size) {
+  std::vector<std::size_t> firsts = {rows_};
+  std::size_t bytes = 1;
+  for (const Chunk& chunk : chunks) {
+    firsts.push_back(firsts.back() + most_rows(chunk, layout));
+    bytes += chunk.text.size();
+  }
+  const std::size_t expected = (firsts.back() - rows_) * (file_size / bytes + 1) / 8 * 9;
+  std::vector<TableColumn*> targets(layout.fields.size());
+  for (std::size_t column = 0; column < table_.columns.size(); ++column) {
+    resize(table_.columns[column], firsts.back(), expected);
+    targets[positions_[column]] = &table_.columns[column];
+  }
+  std::vector<Piece> pieces(chunks.size());
+  parallel_for(chunks.size(), options_.threads, [&](std::size_t index) {
+    pieces[index] = parse_piece(chunks[index], layout, targets, firsts[index], texts_ != nullptr);
+  });
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+    add(std::move(pieces[index]), firsts[index], layout);
 }
 
 Layout TableReader::open(const std::string& file, Chunk& chunk, char delimiter) {
@@ -128,9 +129,12 @@ void TableReader::adopt_columns(const Layout& layout, const Header& header) {
     } else {
       fields_.push_back(field);
       positions_.push_back(position);
+      table_.columns.push_back({.name = field.name, .dates = field.kind == Kind::date});
+      if (field.kind != Kind::number && field.kind != Kind::date)
+        table_.columns.back().cells = TableColumn::Codes();
     }
   }
-  parts_.resize(fields_.size());
+  dictionaries_.resize(fields_.size());
 }
 
 void TableReader::match_columns(Layout& layout, const Header& header) {
@@ -159,12 +163,23 @@ void TableReader::match_columns(Layout& layout, const Header& header) {
   }
 }
 
-void TableReader::add(Piece piece, const Layout& layout) {
-  for (std::size_t column = 0; column < parts_.size(); ++column) {
-    parts_[column].push_back(std::move(piece.columns[positions_[column]]));
+void TableReader::add(Piece piece, std::size_t first_row, const Layout& layout) {
+  for (std::size_t column = 0; column < table_.columns.size(); ++column) {
+    auto& cells = table_.columns[column].cells;
+    if (auto* codes = std::get_if<TableColumn::Codes>(&cells)) {
+      std::vector<std::int32_t> shared = {-1};
+      for (const std::string& text : piece.texts[positions_[column]])
+        shared.push_back(dictionaries_[column].add(text));
+      const std::int32_t* own = codes->data() + first_row;
+      std::transform(own, own + piece.rows, codes->data() + rows_,
+                     [&](std::int32_t code) { return shared[code + 1]; });
+    } else if (first_row > rows_) {
+      double* numbers = std::get<TableColumn::Numbers>(cells).data();
+      std::copy_n(numbers + first_row, piece.rows, numbers + rows_);
+    }
   }
   for (const Places::Mark mark : piece.marks) places_.add({rows_ + mark.row, mark.line});
-  if (texts_ != nullptr) texts_->blocks.push_back(std::move(piece.texts));
+  if (texts_ != nullptr) texts_->blocks.push_back(std::move(piece.echo));
   if (piece.bare_row_line > 0 && !std::exchange(warned_of_bare_rows_, true)) {
     table_.warnings.push_back(
         fmt::format("{}, line {}: a row of empty cells counts as a missing step", layout.file,
@@ -178,14 +193,11 @@ Table TableReader::finish() {
   if (texts_ != nullptr) texts_->header = first_names_;
   if (table_.lengths.size() == 1) table_.ids.clear();
   for (std::size_t index = 0; index < fields_.size(); ++index) {
-    const Kind kind = fields_[index].kind;
-    TableColumn column = kind == Kind::number || kind == Kind::date
-                             ? join_numbers(parts_[index], rows_)
-                             : join_texts(parts_[index], rows_);
-    column.name = fields_[index].name;
-    column.dates = kind == Kind::date;
-    if (kind == Kind::undecided && are_all_numbers(column.texts)) to_numbers(table_, column);
-    table_.columns.push_back(std::move(column));
+    TableColumn& column = table_.columns[index];
+    resize(column, rows_, 0);
+    column.texts = dictionaries_[index].take();
+    if (fields_[index].kind == Kind::undecided && are_all_numbers(column.texts))
+      to_numbers(table_, column);
   }
   return std::move(table_);
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "io/dictionary.hpp"
 #include "io/piece.hpp"
 #include "io/source.hpp"
 #include "onegin/read.hpp"
@@ -26,15 +28,17 @@ class TableReader {
   Layout open(const std::string& file, Chunk& chunk, char delimiter);
   void adopt_columns(const Layout& layout, const Header& header);
   void match_columns(Layout& layout, const Header& header);
-  void add(Piece piece, const Layout& layout);
+  void parse(std::span<Chunk> chunks, const Layout& layout, std::size_t file_size);
+  /// Moves the rows that were parsed at `first_row` up to those before them.
+  void add(Piece piece, std::size_t first_row, const Layout& layout);
 
   const Choices& choices_;
   const ReadOptions& options_;
   RowTexts* texts_;
   Table table_;
-  std::vector<Field> fields_;                    ///< One for each column of the table.
-  std::vector<std::size_t> positions_;           ///< Of the same among the current file's fields.
-  std::vector<std::vector<TableColumn>> parts_;  ///< Of the same, a chunk each.
+  std::vector<Field> fields_;             ///< One for each column of the table.
+  std::vector<std::size_t> positions_;    ///< Of the same among the current file's fields.
+  std::vector<Dictionary> dictionaries_;  ///< Of the same.
   std::vector<std::string> first_names_;
   Places places_;
   std::size_t rows_ = 0;

@@ -175,7 +175,7 @@ class TimeLabels {
     const std::size_t block = interval_of(firsts_, row);
     const std::string record = std::string(rows_.blocks[block].row(row - firsts_[block])) + '\n';
     io::Scanner scanner(record, ',');
-    for (std::size_t column = 0; column < column_; ++column) scanner.skip_cell();
+    for (std::size_t column = 0; column < column_; ++column) scanner.cell();
     return cell(scanner.cell());
   }
 
