@@ -56,7 +56,7 @@ Options file_options(ReadOptions& reading, Choices& choices) {
 Option model_argument(std::string& path) { return text("MODEL", "FILE", path, "A model file"); }
 
 Option output_option(std::string& path) {
-  path = "-";
+  path.assign(1, '-');
   return text("-o,--output", "FILE", path, "Write here instead of to standard output");
 }
 

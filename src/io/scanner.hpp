@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <charconv>
 #include <cstddef>
@@ -9,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/decimal.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {
@@ -46,7 +46,7 @@ class Scanner {
 
   /// Reads the cell if it holds just a number in the notation of C.
   bool number(double& value) {
-    const char* stop = short_numbers_ ? short_number(value) : nullptr;
+    const char* stop = end_ - at_ >= decimal_reach ? read_decimal(at_, value) : nullptr;
     if (stop == nullptr) {
       const auto [end, error] = std::from_chars(at_, end_, value);
       if (error != std::errc()) return false;
@@ -59,29 +59,6 @@ class Scanner {
   }
 
  private:
-  /// Up to 15 digits and a power of ten are both exact doubles, so their quotient is rounded
-  /// correctly. Returns the end of the number, or null for any other.
-  const char* short_number(double& value) {
-    static constexpr std::array powers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                          1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    const int minus = *at_ == '-' ? 1 : 0;
-    const char* at = at_ + minus;
-    std::uint64_t digits = 0;
-    const auto take_digits = [&] {
-      const char* first = at;
-      for (; is_digit(*at); ++at) digits = 10 * digits + (*at - '0');
-      return static_cast<std::size_t>(at - first);
-    };
-    const std::size_t whole = take_digits();
-    const std::size_t decimals = *at == '.' ? (++at, take_digits()) : 0;
-    // Long numbers come in columns, and would all be read twice.
-    short_numbers_ = whole + decimals < powers.size();
-    if (!short_numbers_ || whole == 0 || *at == 'e' || *at == 'E') return nullptr;
-    value =
-        static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals] * (1 - 2 * minus);
-    return at;
-  }
-
   std::string_view any_cell();
   Line look_closely() const;
   bool is_padding(char letter) const;
@@ -113,7 +90,6 @@ class Scanner {
   char delimiter_;
   std::size_t line_;
   std::string unquoted_;
-  bool short_numbers_ = true;
 };
 
 /// The size of the text up to its last whole record with anything in it.

@@ -16,13 +16,16 @@ namespace {
 
 using Kind = Field::Kind;
 
-/// A chunk of whole records, the last of which ends in "\n" and has something in it.
-bool next_records(Source& source, Chunk& chunk, char delimiter) {
-  if (!source.next(chunk, [&](std::string_view text) { return whole_records(text, delimiter); }))
-    return false;
-  if (chunk.text.back() != '\n') chunk.text += '\n';
-  chunk.text.resize(without_empty_end(chunk.text, delimiter));
-  return !chunk.text.empty();
+/// Up to `count` chunks of whole records, the last of which ends in "\n" and has something in it.
+void read_chunks(Source& source, char delimiter, std::size_t count, std::vector<Chunk>& chunks) {
+  const auto boundary = [&](std::string_view text) { return whole_records(text, delimiter); };
+  chunks.resize(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    std::string& text = chunks[index].text;
+    if (source.next(chunks[index], boundary) && text.back() != '\n') text += '\n';
+    text.resize(without_empty_end(text, delimiter));
+    if (text.empty()) return chunks.resize(index);
+  }
 }
 
 /// A sum under a column of dates or numbers would pass for a step when that column is not read.
@@ -52,23 +55,26 @@ void resize(TableColumn& column, std::size_t rows, std::size_t expected) {
 void TableReader::read(Source& source) {
   const char delimiter =
       options_.delimiter != 0 ? options_.delimiter : best_excerpt(source.peek_lines()).delimiter;
-  std::vector<Chunk> chunks(std::size_t{4} * thread_count(options_.threads));
-  if (!next_records(source, chunks[0], delimiter)) fail("{} is empty", source.name());
+  const std::size_t batch = std::size_t{4} * thread_count(options_.threads);
+  std::vector<Chunk> chunks;
+  std::vector<Chunk> ahead;
+  read_chunks(source, delimiter, 1, chunks);
+  if (chunks.empty()) fail("{} is empty", source.name());
   const Layout layout = open(source.name(), chunks[0], delimiter);
   const std::size_t first_row = rows_;
   places_.begin_file(source.name(), first_row);
-  for (std::size_t count = 1; count > 0 || next_records(source, chunks[count++], delimiter);
-       count = 0) {
-    while (count < chunks.size() && next_records(source, chunks[count], delimiter)) ++count;
-    if (source.peek().empty()) refuse_totals(chunks[count - 1], layout);
-    parse({chunks.data(), count}, layout, source.stored_size());
+  for (; !chunks.empty(); chunks.swap(ahead)) {
+    if (source.peek().empty()) refuse_totals(chunks.back(), layout);
+    parse(chunks, layout, source.stored_size(),
+          [&] { read_chunks(source, delimiter, batch, ahead); });
   }
   if (rows_ == first_row) fail("{} has no rows of data", source.name());
   table_.lengths.push_back(rows_ - first_row);
   table_.ids.push_back(source.name());
 }
 
-void TableReader::parse(std::span<Chunk> chunks, const Layout& layout, std::size_t file_size) {
+void TableReader::parse(std::span<Chunk> chunks, const Layout& layout, std::size_t file_size,
+                        const std::function<void()>& meanwhile) {
   std::vector<std::size_t> firsts = {rows_};
   std::size_t bytes = 1;
   for (const Chunk& chunk : chunks) {
@@ -82,7 +88,9 @@ void TableReader::parse(std::span<Chunk> chunks, const Layout& layout, std::size
     targets[positions_[column]] = &table_.columns[column];
   }
   std::vector<Piece> pieces(chunks.size());
-  parallel_for(chunks.size(), options_.threads, [&](std::size_t index) {
+  parallel_for(1 + chunks.size(), options_.threads, [&](std::size_t task) {
+    if (task == 0) return meanwhile();
+    const std::size_t index = task - 1;
     pieces[index] = parse_piece(chunks[index], layout, targets, firsts[index], texts_ != nullptr);
   });
   for (std::size_t index = 0; index < pieces.size(); ++index)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,7 +29,8 @@ class TableReader {
   Layout open(const std::string& file, Chunk& chunk, char delimiter);
   void adopt_columns(const Layout& layout, const Header& header);
   void match_columns(Layout& layout, const Header& header);
-  void parse(std::span<Chunk> chunks, const Layout& layout, std::size_t file_size);
+  void parse(std::span<Chunk> chunks, const Layout& layout, std::size_t file_size,
+             const std::function<void()>& meanwhile);
   /// Moves the rows that were parsed at `first_row` up to those before them.
   void add(Piece piece, std::size_t first_row, const Layout& layout);
 
