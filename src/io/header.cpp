@@ -67,16 +67,16 @@ class Judge {
     const bool set_apart =
         index + 1 < records_.size() &&
         (records_[index + 1].after_blank || cells(index + 1) == std::vector<std::string>(1));
-    return records_[index].comment || first.ends_with(':') || first.starts_with("sep=") ||
-           (names_in(index) == 1 &&
-            (width_ > 1 ? !first.empty() : set_apart && first.find(' ') != std::string::npos));
+    if (records_[index].comment || first.ends_with(':') || first.starts_with("sep=")) return true;
+    if (width_ > 1 && names_in(index) == 1) return !first.empty();
+    return set_apart && (cells(index).size() != width_ || first.find(' ') != std::string::npos);
   }
 
   bool is_better(std::size_t index, std::size_t best) const {
     if (names_in(index) == 0) return false;
     if (is_title(best) && !is_title(index)) return true;
     return names_in(index) > names_in(best) &&
-           (cells(best)[0] != "" || names_in(best) + 1 < width_);
+           (!cells(best)[0].empty() || names_in(best) + 1 < width_);
   }
 
   std::size_t count_typed(std::size_t index, bool words) const {
@@ -135,17 +135,18 @@ class Judge {
     return true;
   }
 
+  /// The last such record above the data, as a title may mention the names too.
   std::optional<std::size_t> with_wanted_names() const {
     const std::vector<std::string> wanted = wanted_columns(choices_);
+    std::optional<std::size_t> last;
     for (std::size_t index = top_; !wanted.empty() && index < limit_; ++index) {
-      const bool found = std::all_of(wanted.begin(), wanted.end(), [&](const std::string& name) {
-        return content_of(name) == Content::word && find_name(cells(index), name);
-      });
-      if (found && !is_data(index) &&
-          !(is_title(index) && index + 1 < limit_ && !is_data(index + 1)))
-        return index;
+      if (last && is_data(index)) break;
+      const auto is_here = [&](const std::string& name) {
+        return find_name(cells(index), name).has_value();
+      };
+      if (std::all_of(wanted.begin(), wanted.end(), is_here) && !is_data(index)) last = index;
     }
-    return std::nullopt;
+    return last;
   }
 
   const std::vector<Record>& records_;
