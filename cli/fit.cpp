@@ -52,6 +52,9 @@ struct Fitting {
 
   void run() {
     if (json && model_path == "-") throw UsageError("--json holds the model, so leave out -o -");
+    if (!init_path.empty() && (!input.choices.family.empty() || !input.choices.families.empty())) {
+      throw UsageError("the families are those of --init, so leave out --family");
+    }
     // A path that cannot be written is better found before a long fit than after it.
     if (!model_path.empty()) Output::check(model_path);
     if (!init_path.empty()) options.init = input.follow(init_path);

@@ -43,7 +43,8 @@ bool take(std::string_view& text, char mark) {
 std::string take_word(std::string_view& text) {
   const auto is_letter = [](char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; };
   const std::size_t size = std::find_if_not(text.begin(), text.end(), is_letter) - text.begin();
-  std::string word = lower_case(text.substr(0, size));
+  std::string word(text.substr(0, size));
+  for (char& letter : word) letter |= 0x20;
   text.remove_prefix(size);
   return word;
 }

@@ -78,6 +78,18 @@ bool is_one_column_with_commas(const Excerpt& lines) {
          std::count_if(records.begin(), records.end(), has_comma) >= 2;
 }
 
+bool has_commas_only_in_numbers(const Excerpt& excerpt) {
+  const auto is_sound = [](const std::string& cell) {
+    return cell.find(',') == std::string::npos ||
+           (!cell.ends_with(',') && content_of(cell) == Content::number);
+  };
+  const std::vector<Record>& records = excerpt.records;
+  return std::all_of(records.data() + records.size() / 2, records.data() + records.size(),
+                     [&](const Record& record) {
+                       return std::all_of(record.cells.begin(), record.cells.end(), is_sound);
+                     });
+}
+
 }  // namespace
 
 Content content_of(std::string_view cell) {
@@ -124,8 +136,10 @@ Excerpt best_excerpt(std::string_view text) {
     if (other.width > 1 && (best.width <= 1 || other.uniformity >= best.uniformity))
       best = std::move(other);
   }
-  if (best.width > 1) return best;
   Excerpt aligned(text, ' ');
+  const bool rivals = best.delimiter == ',' && aligned.uniformity > best.uniformity &&
+                      has_commas_only_in_numbers(aligned);
+  if (best.width > 1 && !rivals) return best;
   const bool divided =
       aligned.width > 1 &&
       (aligned.uniformity == 1 || (aligned.uniformity > 0.5 && has_numbers_or_dates(aligned)));

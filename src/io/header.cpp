@@ -193,7 +193,8 @@ Header find_header(const Excerpt& excerpt, std::optional<bool> present, const Ch
       [](const Record& record) { return !record.comment && !record.cells[0].starts_with("sep="); });
   if (header.present) {
     std::vector<std::string> cells = excerpt.records[top].cells;
-    if (has_row_names(excerpt, top)) cells.insert(cells.begin(), "");
+    header.row_names = has_row_names(excerpt, top);
+    if (header.row_names) cells.insert(cells.begin(), "");
     if (cells.size() > excerpt.width && cells.back().empty()) cells.pop_back();
     header.names = distinct_names(cells);
   } else {

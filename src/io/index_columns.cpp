@@ -71,7 +71,8 @@ bool is_index(const Table& table, const TableColumn& column, const Order& order)
            (is_name_of_time(column.name) && numbers->size() > order.lengths.size() + 1 &&
             (never_falls(*numbers, order) || runs_backwards(column, order)));
   }
-  return (column.texts.size() == column.size() && column.size() >= few &&
+  return is_name_of_time(column.name) ||
+         (column.texts.size() == column.size() && column.size() >= few &&
           !is_mostly_numbers(column)) ||
          std::any_of(date_orders.begin(), date_orders.end(),
                      [&](DateOrder dates) { return parse_dates(column.texts, dates).has_value(); });

@@ -10,7 +10,7 @@ inline constexpr std::size_t megabyte = std::size_t{1} << 20;
 
 /// Of a row of a table, or of a word.
 inline constexpr std::size_t max_line = 16 * megabyte;
-inline constexpr std::size_t max_columns = 100'000;
+inline constexpr std::size_t max_columns = 10'000;
 /// Of one column.
 inline constexpr std::size_t max_symbols = 10'000'000;
 /// A gzip file may grow to this size, or by this factor, whichever is more.

@@ -18,6 +18,11 @@ std::size_t closing_quote(std::string_view text, std::size_t open) {
   return quote;
 }
 
+/// Between tabs, a quote that is alone in its cell is a punctuation mark.
+bool opens_quote(const char* at, char delimiter) {
+  return *at == '"' && !(delimiter == '\t' && is_space(at[1]) && at[1] != ' ');
+}
+
 bool starts_cell(std::string_view text, std::size_t at, char delimiter) {
   while (at > 0 && text[at - 1] != delimiter && text[at - 1] != '\n') {
     if (!is_space(text[--at])) return false;
@@ -51,7 +56,7 @@ const char* Scanner::find_space(const char* from) const {
 
 std::string_view Scanner::any_cell() {
   while (is_padding(*at_)) ++at_;
-  const bool quoted = *at_ == '"';
+  const bool quoted = opens_quote(at_, delimiter_);
   std::string_view text = quoted ? quoted_cell() : std::string_view();
   const char* stop = delimiter_ == ' ' ? find_space(at_) : find_end(at_);
   const std::string_view rest = trimmed({at_, stop});
@@ -93,8 +98,10 @@ std::size_t whole_records(std::string_view text, char delimiter) {
     const std::size_t line_end = text.substr(from, quote - from).rfind('\n');
     if (line_end != npos) size = from + line_end + 1;
     if (quote == text.size()) break;
-    const std::size_t last =
-        starts_cell(text, quote, delimiter) ? closing_quote(text, quote) : quote;
+    const std::size_t last = quote + 1 < text.size() && opens_quote(&text[quote], delimiter) &&
+                                     starts_cell(text, quote, delimiter)
+                                 ? closing_quote(text, quote)
+                                 : quote;
     from = last == npos ? text.size() : last + 1;
   }
   return without_empty_end(text.substr(0, size), delimiter);

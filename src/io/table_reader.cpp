@@ -28,6 +28,16 @@ void read_chunks(Source& source, char delimiter, std::size_t count, std::vector<
   }
 }
 
+void report_guesses(const Layout& layout, const Header& header,
+                    std::vector<std::string>& warnings) {
+  const auto warn = [&](const std::string& text) { warnings.push_back(layout.file + ": " + text); };
+  if (header.titles > 0) warn(counted(header.titles, "line") + " above the table skipped");
+  if (header.row_names)
+    warn("the header is one name short, so each row is taken to begin with its name");
+  if (layout.delimiter == no_delimiter)
+    warn("read as one column with commas in its numbers; --delimiter , would divide it");
+}
+
 /// A sum under a column of dates or numbers would pass for a step when that column is not read.
 void refuse_totals(const Chunk& last, const Layout& layout) {
   const std::string_view text = last.text;
@@ -99,7 +109,8 @@ void TableReader::parse(std::span<Chunk> chunks, const Layout& layout, std::size
 
 Layout TableReader::open(const std::string& file, Chunk& chunk, char delimiter) {
   const Excerpt excerpt(chunk.text, delimiter);
-  if (excerpt.width == 0) fail("{} has no row that can be read; is a quote left open?", file);
+  if (excerpt.width == 0)
+    fail("{} has only comments, or begins with a quote that is never closed", file);
   for (const Record& record : excerpt.records) {
     if (record.cells.size() > max_columns)
       fail("{}, line {}: more than the limit of {} columns", file, record.line, max_columns);
@@ -107,13 +118,7 @@ Layout TableReader::open(const std::string& file, Chunk& chunk, char delimiter) 
   const Header header = find_header(excerpt, options_.header, choices_);
   Layout layout = plan_layout(excerpt, header, choices_, options_);
   layout.file = file;
-  if (header.titles > 0) {
-    table_.warnings.push_back(
-        fmt::format("{}: {} above the table skipped", file, counted(header.titles, "line")));
-  }
-  if (delimiter == no_delimiter)
-    table_.warnings.push_back(
-        file + ": read as one column with commas in its numbers; --delimiter , would divide it");
+  report_guesses(layout, header, table_.warnings);
   if (table_.lengths.empty()) {
     adopt_columns(layout, header);
   } else {

@@ -24,7 +24,7 @@ std::size_t count_line_ends(std::string_view text);
 /// The offset of the first byte that is NUL or is not UTF-8, or npos.
 std::size_t find_binary(std::string_view text);
 
-/// Lowers the capitals of ASCII only.
+/// In any script.
 std::string lower_case(std::string_view text);
 /// What two spellings of a column's name share: case, padding and word separators aside.
 std::string name_key(std::string_view name);

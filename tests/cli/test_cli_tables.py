@@ -62,6 +62,7 @@ SAME_AS_CLEAN = {
     "spaces for thousands": lines("date;sales", lambda d, v: f"{d};{v:,}".replace(",", "\u202f")),
     "currency": lines("date,sales", lambda d, v: f"{d},${v}" if v > 0 else f"{d},(${-v})"),
     "aligned": lines("  date          sales", "  {}   {:>9}  ".format),
+    "aligned with commas": lines("date  sales", "{}  {:>9,}".format),
     "mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "no last line end": CLEAN.rstrip(),
@@ -312,8 +313,18 @@ def test_a_bad_table_is_refused_with_place_and_cause(refusal, text, options, mes
     assert error.count("\n") == 1
 
 
+def test_names_match_in_any_case_and_script(onegin):
+    onegin.write("model.json", MODEL | {"columns": ["выручка дня"]})
+    text = CLEAN.replace("sales", "ВЫРУЧКА_Дня")
+    assert onegin.score("model.json", "-", input=text) == expected(SALES)
+
+
+def test_a_lone_quote_between_tabs_is_text(score):
+    assert score(lines("mark\tsales", '"\t{1}'.format))["log_likelihood"] == expected(SALES)
+
+
 def test_limits(refusal):
     assert "limit of 16 MB" in refusal("sales\n1\n" + "9" * 40_000_000)
-    assert "limit of 100000 columns" in refusal("a," * 200_000 + "sales\n")
+    assert "limit of 10000 columns" in refusal("a," * 200_000 + "sales\n")
     megabyte = gzip.compress(("1," + "x" * 1000 + "\n").encode() * 1000)
     assert "when decompressed" in refusal(gzip.compress(b"sales,note\n") + megabyte * 300)
