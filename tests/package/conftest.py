@@ -15,7 +15,8 @@ def run(tmp_path_factory):
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     environment.update(TMPDIR=str(scratch), CCACHE_BASEDIR=str(scratch))
     if shutil.which("ccache"):
-        environment["CMAKE_CXX_COMPILER_LAUNCHER"] = "ccache"
+        # The cache tells c++ from g++, which is what pip would choose.
+        environment.update(CMAKE_CXX_COMPILER_LAUNCHER="ccache", CXX=os.environ.get("CXX", "c++"))
 
     def run(*command, cwd=scratch, succeeds=True, **variables):
         result = subprocess.run(
