@@ -13,6 +13,17 @@ constexpr double series_start = 30;
 /// correction for skewness are within 1e-7.
 constexpr double normal_shape = 1e5;
 
+/// With one parameter beyond this, a beta's normaliser loses digits and its gamma limit is closer.
+constexpr double gamma_shape = 1e7;
+
+/// The first two terms of Wise's expansion in 1 / b.
+double lopsided_beta_cdf(double a, double b, double odds) {
+  const double size = b + (a - 1) / 2;
+  const double x = size * std::log1p(odds);
+  const double density = std::exp(a * std::log(x) - x - log_gamma(a));
+  return gamma_cdf(a, x) + density * (a - 1) * (a + 1 + x) / (24 * size * size);
+}
+
 }  // namespace
 
 double log_gamma(double x) { return Eigen::numext::lgamma(x); }
@@ -44,19 +55,23 @@ double gamma_cdf(double shape, double x) {
   return normal_cdf((std::cbrt(x / shape) - 1 + 1 / (9 * shape)) * 3 * std::sqrt(shape));
 }
 
-double beta_cdf(double a, double b, double x) {
-  if (x <= 0) return 0;
-  if (x >= 1) return 1;
-  if (std::min(a, b) < normal_shape) return Eigen::numext::betainc(a, b, x);
+double beta_cdf(double a, double b, double odds) {
+  if (odds <= 0) return 0;
+  if (std::isinf(odds)) return 1;
+  if (std::min(a, b) < normal_shape) {
+    if (b > gamma_shape) return lopsided_beta_cdf(a, b, odds);
+    if (a > gamma_shape || (odds > 1 && odds > a / b)) return 1 - beta_cdf(b, a, 1 / odds);
+    return Eigen::numext::betainc(a, b, odds / (1 + odds));
+  }
   // Paulson: the same for a ratio of two gamma variables.
-  const double root = std::cbrt(b * x / (a * (1 - x)));
+  const double root = std::cbrt(odds * b / a);
   return normal_cdf((root * (1 - 1 / (9 * b)) - 1 + 1 / (9 * a)) /
                     std::sqrt(root * root / (9 * b) + 1 / (9 * a)));
 }
 
 double binomial_cdf(double trials, double probability, double count) {
   if (count < 0) return 0;
-  return count < trials ? beta_cdf(trials - count, count + 1, 1 - probability) : 1;
+  return count < trials ? beta_cdf(trials - count, count + 1, (1 - probability) / probability) : 1;
 }
 
 double scaled_bessel_i0(double x) { return Eigen::numext::bessel_i0e(x); }

@@ -23,7 +23,8 @@ double log_peak(double x);
 /// binomial.
 double normal_cdf(double z);
 double gamma_cdf(double shape, double x);
-double beta_cdf(double a, double b, double x);
+/// Takes x / (1 - x), which has all its digits near both ends.
+double beta_cdf(double a, double b, double odds);
 double binomial_cdf(double trials, double probability, double count);
 
 /// The modified Bessel functions of orders 0 and 1, times e^-x.

@@ -90,7 +90,7 @@ class Beta final : public Columnwise {
   }
 
   double cell_cdf(const Cell& cell, double value) const override {
-    return beta_cdf(cell[0], cell[1], value);
+    return beta_cdf(cell[0], cell[1], value / (1 - value));
   }
 
   Moments cell_moments(const Cell& cell) const override {

@@ -36,9 +36,11 @@ class Trials : public Columnwise {
       return std::max(count + (prior(evidence.priors, name, 1)[evidence.index] - 1), 0.0);
     };
     const double successes = mode(evidence.sums[1], "successes");
-    const double total = successes + mode(evidence.sums[2], "failures");
+    const double failures = mode(evidence.sums[2], "failures");
+    const double total = successes + failures;
     if (total < least_weight || cell[0] == 0 || cell[0] == 1) return cell;
-    return {successes / total, cell[1]};
+    // Rounding to 1 would rule failures out for good.
+    return {std::min(successes / total, failures > 0 ? 1 - 0x1p-53 : 1), cell[1]};
   }
 
   double draw(const Cell& cell, Random& random) const final {

@@ -1,8 +1,7 @@
 #include "emissions/description.hpp"
 
-#include <algorithm>
-
 #include "emissions/estimation.hpp"
+#include "emissions/registry.hpp"
 
 namespace onegin {
 namespace {
@@ -63,6 +62,20 @@ std::size_t free_parameters(const Description& description, const Estimation& es
     total += free_parameters(description.parts[index], part_estimation(estimation, index, 0, 0, 0));
   }
   return total;
+}
+
+bool takes_prior(const Description& description, const std::string& name) {
+  if (description.parts.empty()) {
+    const Family* family = look_up_family(description.family);
+    return family != nullptr && family->conjugate != nullptr &&
+           family->conjugate(description)->prior_around(1).contains(name);
+  }
+  for (std::size_t index = 0; index < description.parts.size(); ++index) {
+    const Hyperparameters reaching = part_hyperparameters({{name, {}}}, index);
+    if (!reaching.empty() && takes_prior(description.parts[index], reaching.begin()->first))
+      return true;
+  }
+  return description.family == "mixture" && name == "weights";
 }
 
 Description select_states(const Description& description, std::size_t count,

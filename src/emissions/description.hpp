@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 
 #include "onegin/parameters.hpp"
 
@@ -12,6 +13,9 @@ namespace onegin {
 /// The parameters that training may change. Constants, frozen elements and the zeros of
 /// distributions do not count, and what states share counts once.
 std::size_t free_parameters(const Description& description, const Estimation& estimation = {});
+
+/// Whether a name in Estimation::priors reaches these emissions or one of their parts.
+bool takes_prior(const Description& description, const std::string& name);
 
 /// Emissions whose state k is state `states[k]` of these, which have `count` states. It may
 /// reorder, drop and repeat them. What all states share stays shared.

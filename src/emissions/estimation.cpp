@@ -65,7 +65,11 @@ Frozen::Frozen(const Estimation& estimation, const Parameter& parameter) {
 double variance_floor(const Estimation& estimation, std::size_t column, std::size_t columns) {
   const std::vector<double>& floors = estimation.variance_floors;
   if (floors.empty()) return 0;
-  return floors[column / repeat_of("option", "variance_floors", floors.size(), 1, columns)];
+  const double floor =
+      floors[column / repeat_of("option", "variance_floors", floors.size(), 1, columns)];
+  if (!std::isfinite(floor) || floor < 0)
+    fail("a variance floor is {}; it must be finite and not negative", floor);
+  return floor;
 }
 
 double relative_floor(const Emissions& emissions, std::size_t column, double variance_floor) {

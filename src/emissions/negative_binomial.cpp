@@ -57,7 +57,7 @@ class NegativeBinomial final : public Columnwise {
   }
 
   double cell_cdf(const Cell& cell, double value) const override {
-    return beta_cdf(cell[1], value + 1, cell[1] / (cell[1] + cell[0]));
+    return beta_cdf(cell[1], value + 1, cell[1] / cell[0]);
   }
 
   Moments cell_moments(const Cell& cell) const override {

@@ -34,10 +34,15 @@ constexpr std::array families{&categorical_family,
 
 }  // namespace
 
-const Family& find_family(std::string_view name) {
+const Family* look_up_family(std::string_view name) {
   for (const Family* family : families) {
-    if (family->name == name) return *family;
+    if (family->name == name) return family;
   }
+  return nullptr;
+}
+
+const Family& find_family(std::string_view name) {
+  if (const Family* family = look_up_family(name)) return *family;
   std::string known;
   for (const std::string& other : family_names()) known += (known.empty() ? "" : ", ") + other;
   fail("there is no family \"{}\"; choose from {}", name, known);

@@ -54,6 +54,9 @@ EmissionsPtr construct(Description description) {
   return std::make_shared<const Built>(std::move(description));
 }
 
+/// Null if there is none.
+const Family* look_up_family(std::string_view name);
+
 /// Throws Error, listing the known names, if there is none.
 const Family& find_family(std::string_view name);
 

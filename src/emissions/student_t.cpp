@@ -124,8 +124,7 @@ class StudentT final : public Columnwise {
 
   double cell_cdf(const Cell& cell, double value) const override {
     const double z = (value - cell[0]) / cell[1];
-    const double tails = std::abs(z) < 1 ? 1 - beta_cdf(0.5, cell[2] / 2, z * z / (cell[2] + z * z))
-                                         : beta_cdf(cell[2] / 2, 0.5, cell[2] / (cell[2] + z * z));
+    const double tails = beta_cdf(cell[2] / 2, 0.5, cell[2] / (z * z));
     return z < 0 ? tails / 2 : 1 - tails / 2;
   }
 

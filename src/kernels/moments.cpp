@@ -26,15 +26,23 @@ struct StateWeights {
   std::size_t stride;
 };
 
+StateWeights weights_of(const Weights& weights, std::size_t state) {
+  return {weights.values + state * lanes, weights.states * lanes};
+}
+
+/// For each cell: the weight, and the weighted differences from a centre and their squares.
 struct ShiftedSums {
-  double weight;
-  double first;   ///< Of the differences from a centre.
-  double second;  ///< Of their squares.
+  double* weights;
+  double* firsts;
+  double* seconds;
+
+  ShiftedSums from(std::size_t cell) const {
+    return {weights + cell, firsts + cell, seconds + cell};
+  }
 };
 
 template <std::size_t Columns, bool Missing>
-std::array<ShiftedSums, Columns> shifted_sums(const Tiles& rows, StateWeights weights,
-                                              const double* centres) {
+void sum_shifted(const Tiles& rows, StateWeights weights, const double* centres, ShiftedSums out) {
   Vector totals[Columns], firsts[Columns], seconds[Columns];
   ONEGIN_UNROLL
   for (std::size_t column = 0; column < Columns; ++column) {
@@ -58,52 +66,61 @@ std::array<ShiftedSums, Columns> shifted_sums(const Tiles& rows, StateWeights we
       }
     }
   }
-  std::array<ShiftedSums, Columns> sums;
   ONEGIN_UNROLL
   for (std::size_t column = 0; column < Columns; ++column) {
-    sums[column] = {sum_lanes(totals[Missing ? column : 0]), sum_lanes(firsts[column]),
-                    sum_lanes(seconds[column])};
+    out.weights[column] = sum_lanes(totals[Missing ? column : 0]);
+    out.firsts[column] = sum_lanes(firsts[column]);
+    out.seconds[column] = sum_lanes(seconds[column]);
   }
-  return sums;
 }
 
-/// Merges sums about `centre` into a record. Where moving them to their mean would cancel more than
-/// three digits of the merged scatter, it sums again about that mean.
-void merge_column(const Tiles& column, StateWeights weights, double centre, ShiftedSums sums,
-                  double* record) {
-  if (sums.weight == 0) return;
+template <bool Missing>
+void sum_state(const Tiles& rows, StateWeights weights, const double* centres, ShiftedSums out) {
+  std::size_t first = 0;
+  for (; first + 4 <= rows.columns; first += 4) {
+    sum_shifted<4, Missing>(rows.slice(first, 4), weights, centres + first, out.from(first));
+  }
+  for (; first + 2 <= rows.columns; first += 2) {
+    sum_shifted<2, Missing>(rows.slice(first, 2), weights, centres + first, out.from(first));
+  }
+  if (first < rows.columns)
+    sum_shifted<1, Missing>(rows.slice(first, 1), weights, centres + first, out.from(first));
+}
+
+/// Moving sums to their mean may cancel this factor of the merged scatter; beyond it, the rows are
+/// summed again about that mean.
+constexpr double most_cancellation = 1e3;
+
+void merge_cell(const Tiles& column, StateWeights weights, double centre, ShiftedSums sums,
+                double* record) {
+  if (*sums.weights == 0) return;
   for (int attempt = 0;; ++attempt) {
-    const double shift = sums.first / sums.weight;
-    const double scatter = std::max(sums.second - shift * sums.first, 0.0);
+    const double shift = *sums.firsts / *sums.weights;
+    const double scatter = std::max(*sums.seconds - shift * *sums.firsts, 0.0);
     centre += shift;
-    if (sums.second <= 1e3 * (scatter + record[2]) || attempt == 2) {
-      const std::array block{sums.weight, centre, scatter};
+    if (*sums.seconds <= most_cancellation * (scatter + record[2]) || attempt == 2) {
+      const std::array block{*sums.weights, centre, scatter};
       return merge_moments(1, block.data(), record);
     }
-    sums = shifted_sums<1, true>(column, weights, &centre)[0];
+    sum_shifted<1, true>(column, weights, &centre, sums);
   }
 }
 
-template <std::size_t Columns>
-void merge_columns(const Tiles& rows, std::size_t first, StateWeights weights,
-                   const double* guesses, double* records) {
-  const Tiles some = rows.slice(first, Columns);
-  const auto sums = (rows.missing ? shifted_sums<Columns, true>
-                                  : shifted_sums<Columns, false>)(some, weights, guesses + first);
-  for (std::size_t column = first; column < first + Columns; ++column) {
-    merge_column(rows.slice(column, 1), weights, guesses[column], sums[column - first],
-                 records + column * record_size);
-  }
-}
-
-void state_moments(const Tiles& rows, StateWeights weights, const double* guesses,
-                   double* records) {
-  std::size_t first = 0;
-  for (; first + 4 <= rows.columns; first += 4)
-    merge_columns<4>(rows, first, weights, guesses, records);
-  for (; first + 2 <= rows.columns; first += 2)
-    merge_columns<2>(rows, first, weights, guesses, records);
-  if (first < rows.columns) merge_columns<1>(rows, first, weights, guesses, records);
+/// The same for a vector of cells, if none needs summing again. Returns whether that was so.
+HWY_INLINE bool merge_cells(const double* centres, ShiftedSums sums, double* records) {
+  Vector weight, mean, scatter;
+  hn::LoadInterleaved3(tag, records, weight, mean, scatter);
+  const Vector added = load(sums.weights);
+  const Vector shift = load(sums.firsts) / added;
+  scatter += hn::Max(hn::NegMulAdd(shift, load(sums.firsts), load(sums.seconds)), splat(0));
+  if (!hn::AllTrue(
+          tag, hn::And(added > splat(0), load(sums.seconds) <= splat(most_cancellation) * scatter)))
+    return false;
+  const Vector share = added / (weight + added);
+  const Vector gap = load(centres) + shift - mean;
+  hn::StoreInterleaved3(weight + added, hn::MulAdd(share, gap, mean),
+                        hn::MulAdd(weight * share * gap, gap, scatter), tag, records);
+  return true;
 }
 
 /// Sets the square of `scatter` whose corner is (top, left), and its mirror image. On the diagonal
@@ -154,16 +171,33 @@ void all_cross_products(const Tiles& rows, StateWeights weights, const double* m
 
 void column_moments(const Tiles& rows, const Weights& weights, const double* guesses,
                     double* records) {
+  const std::size_t columns = rows.columns;
+  const std::size_t cells = weights.states * columns;
+  const Scratch memory(3 * cells);
+  const ShiftedSums sums{memory.data(), &memory[cells], &memory[2 * cells]};
   for (std::size_t state = 0; state < weights.states; ++state) {
-    state_moments(rows, {weights.values + state * lanes, weights.states * lanes},
-                  guesses + state * rows.columns, records + state * rows.columns * record_size);
+    (rows.missing ? sum_state<true> : sum_state<false>)(rows, weights_of(weights, state),
+                                                        guesses + state * columns,
+                                                        sums.from(state * columns));
+  }
+  for (std::size_t first = 0; first < cells; first += vector_size) {
+    const std::size_t end = std::min(first + vector_size, cells);
+    if (end - first == vector_size &&
+        merge_cells(guesses + first, sums.from(first), records + first * record_size))
+      continue;
+    for (std::size_t cell = first; cell < end; ++cell) {
+      merge_cell(rows.slice(cell % columns, 1), weights_of(weights, cell / columns), guesses[cell],
+                 sums.from(cell), records + cell * record_size);
+    }
   }
 }
 
 void joint_moments(const Tiles& rows, const Weights& weights, const double* guesses,
                    double* records) {
   const std::size_t columns = rows.columns;
-  const Scratch marginals(columns * record_size);
+  const Scratch all_marginals(weights.states * columns * record_size);
+  std::fill_n(all_marginals.data(), all_marginals.size(), 0.0);
+  HWY_NAMESPACE::column_moments(rows, weights, guesses, all_marginals.data());
   const Scratch block(1 + columns + columns * columns);
   double* mean = &block[1];
   double* scatter = mean + columns;
@@ -173,15 +207,13 @@ void joint_moments(const Tiles& rows, const Weights& weights, const double* gues
                         : columns >= 3 ? all_cross_products<3>
                                        : all_cross_products<2>;
   for (std::size_t state = 0; state < weights.states; ++state) {
-    const StateWeights own{weights.values + state * lanes, weights.states * lanes};
-    std::fill_n(marginals.data(), marginals.size(), 0.0);
-    state_moments(rows, own, guesses + state * columns, marginals.data());
+    const double* marginals = &all_marginals[state * columns * record_size];
     block[0] = marginals[0];
     if (block[0] == 0) continue;
     for (std::size_t column = 0; column < columns; ++column) {
       mean[column] = marginals[column * record_size + 1];
     }
-    products(rows, own, mean, scatter);
+    products(rows, weights_of(weights, state), mean, scatter);
     for (std::size_t column = 0; column < columns; ++column) {
       scatter[column * columns + column] = marginals[column * record_size + 2];
     }

@@ -55,6 +55,39 @@ HWY_INLINE void add_transposed(std::span<const std::int64_t> offsets, const doub
   }
 }
 
+/// Sums four symbols in two states by comparing, which for a tiny table is quicker than indexing.
+void tally_corner(const Tiles& rows, std::size_t symbols, const double* weights, std::size_t states,
+                  std::size_t symbol, std::size_t state, double* counts) {
+  const std::size_t next = state + 1 < states ? lanes : 0;
+  Vector totals[8];
+  ONEGIN_UNROLL
+  for (Vector& total : totals) total = splat(0);
+  for (std::size_t row = 0; row < rows.count * lanes; row += vector_size) {
+    const Vector value = load(rows.at(row / lanes, 0) + row % lanes);
+    const double* from = weights + (row / lanes * states + state) * lanes + row % lanes;
+    ONEGIN_UNROLL
+    for (std::size_t index = 0; index < 8; ++index) {
+      const std::size_t own = symbol + index / 2;
+      totals[index] = hn::IfThenElse(value == splat(static_cast<double>(own)),
+                                     totals[index] + load(from + index % 2 * next), totals[index]);
+    }
+  }
+  ONEGIN_UNROLL
+  for (std::size_t index = 0; index < 8; ++index) {
+    if (symbol + index / 2 < symbols && state + index % 2 < states) {
+      counts[(symbol + index / 2) * states + state + index % 2] += sum_lanes(totals[index]);
+    }
+  }
+}
+
+void tally_tiny(const Tiles& rows, std::size_t symbols, const double* weights, std::size_t states,
+                double* counts) {
+  for (std::size_t symbol = 0; symbol < symbols; symbol += 4) {
+    for (std::size_t state = 0; state < states; state += 2)
+      tally_corner(rows, symbols, weights, states, symbol, state, counts);
+  }
+}
+
 void tally_small(const Tiles& rows, std::size_t symbols, const double* weights, std::size_t states,
                  double* counts) {
   const auto offsets = row_offsets(rows, symbols, copies * vector_size);
@@ -98,7 +131,8 @@ void tally_large(const Tiles& rows, std::size_t symbols, const double* weights, 
 void tally(const Tiles& rows, std::size_t symbols, const double* weights, std::size_t states,
            double* counts) {
   const bool small = symbols * copies <= rows.count * lanes;
-  (small ? tally_small : tally_large)(rows, symbols, weights, states, counts);
+  const bool tiny = 2 * divide_up(symbols, 4) * divide_up(states, 2) <= vector_size;
+  (tiny ? tally_tiny : small ? tally_small : tally_large)(rows, symbols, weights, states, counts);
 }
 
 }  // namespace onegin::kernels::HWY_NAMESPACE

@@ -309,7 +309,7 @@ TEST(Gaussian, ADuplicatedColumnStopsAtTheFloor) {
 
 TEST(Categorical, CountsOfSmallAndLargeAlphabets) {
   on_every_instruction_set([] {
-    for (const std::size_t symbols : {3, 500}) {
+    for (const std::size_t symbols : {3, 30, 500}) {
       for (const std::size_t states : {1, 5, 8, 19}) {
         Random random(states);
         const double missing = states == 5 ? 0.1 : 0;
@@ -387,6 +387,10 @@ TEST(Composites, NestAndReachTheirPartsByName) {
   EXPECT_TRUE(close_to(values_of(columns.parts[0], 0), Values(4, 1), 1e-14));
   EXPECT_EQ(columns.parts[1], counts->describe());
   EXPECT_EQ(free_parameters(emissions->describe(), estimation), 2 + 4);
+  for (const char* name : {"weights", "events", "0.0.1.exposure"})
+    EXPECT_TRUE(takes_prior(emissions->describe(), name));
+  for (const char* name : {"means", "1.events"})
+    EXPECT_FALSE(takes_prior(emissions->describe(), name));
 }
 
 TEST(Composites, SelectingStatesKeepsWhatTheyShare) {

@@ -183,6 +183,32 @@ def test_training_returns_from_a_limiting_distribution(family, name, huge):
     assert model.log_likelihood(data) > truth.log_likelihood(data)
 
 
+@pytest.mark.parametrize(
+    ("family", "parameters"),
+    [
+        ("poisson", [9e4]),
+        ("poisson", [2e5]),
+        ("poisson", [1e12]),
+        ("binomial", [0.4, 2e5]),
+        ("binomial", [0.4, 4e5]),
+        ("binomial", [0.005, 1.5e7]),
+        ("binomial", [1e-9, 1e10]),
+        ("negative-binomial", [5, 1e9]),
+        ("student-t", [0, 1, 1e15]),
+        ("beta", [9e4, 9e6]),
+        ("von-mises", [1, 2e6]),
+    ],
+)
+def test_distribution_functions_at_large_parameters(family, parameters):
+    names, distribution = FAMILIES[family]
+    emissions = onegin.Emissions(
+        family, **{k: [[v]] for k, v in zip(names, parameters, strict=True)}
+    )
+    values = np.ravel(independent(emissions).sample(30, seed=9).observations)
+    actual = [emissions.cdf(value, 0) for value in values]
+    np.testing.assert_allclose(actual, distribution(*parameters).cdf(values), atol=2e-7)
+
+
 def exact_log_density(family, x, *parameters):
     lgamma, log = mpmath.loggamma, mpmath.log
     x, a, b, c = (mpmath.mpf(float(value)) for value in (x, *parameters, 0, 0)[:4])
