@@ -53,7 +53,7 @@ double cross_validate(const Estimator& estimator, std::span<const ColumnProfile>
     const Excerpt training(data, seen);
     const auto on_fold =
         make_estimator(estimator.specification(), training.sequences(), estimator.monitor());
-    const Outcome outcome = train(*on_fold, columns);
+    const Outcome outcome = train(*on_fold, columns, infinity);
     total += outcome.run.estimate().model.log_likelihood(Excerpt(data, unseen).sequences(),
                                                          estimator.execution());
   }
@@ -77,10 +77,23 @@ double score_of(const Fit& fit, const Estimator& estimator,
   return fit.bic;
 }
 
-Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> columns) {
+/// The log-likelihood below which a model cannot beat `rival`, as far as that can be known.
+double needed_to_beat(const Candidate* rival, const Estimator& estimator) {
   const Specification& specification = estimator.specification();
   const FitOptions& options = specification.options();
-  const Outcome outcome = train(estimator, columns);
+  if (rival == nullptr || rival->collapsed || options.criterion == Criterion::held_out ||
+      options.method != Method::em || !estimator.data().labels().empty()) {
+    return -infinity;
+  }
+  const double price = options.criterion == Criterion::aic ? 2 : std::log(specification.rows());
+  return (price * static_cast<double>(specification.free_parameters()) - rival->score) / 2;
+}
+
+Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> columns,
+               const Candidate* rival) {
+  const Specification& specification = estimator.specification();
+  const FitOptions& options = specification.options();
+  const Outcome outcome = train(estimator, columns, needed_to_beat(rival, estimator));
   const Estimate& estimate = outcome.run.estimate();
   const std::vector<std::size_t> order =
       canonical_order(*estimate.model.emissions(), fixed_states(estimator.data(), options));
@@ -113,18 +126,17 @@ Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& mon
   const StateRange range = states_to_try(data, options);
   const std::vector<ColumnProfile> columns =
       options.textbook ? std::vector<ColumnProfile>{} : profile_columns(data, options);
-  const auto fit_with = [&](std::size_t states) {
+  const auto fit_with = [&](std::size_t states, const Candidate* rival) {
     const Specification specification(data, options, states, columns);
-    return fit_states(*make_estimator(specification, data, monitor), columns);
+    return fit_states(*make_estimator(specification, data, monitor), columns, rival);
   };
   const bool open = range.most == 0;
-  Fit best = fit_with(range.least);
+  Fit best = fit_with(range.least, nullptr);
   std::vector<Candidate> candidates = best.candidates;
-  for (std::size_t states = range.least + 1;
-       states <=
-       (open ? std::min(most_unasked_states, best.model.states() + patience) : range.most);
+  for (std::size_t states = range.least + 1; states <= (open ? most_unasked_states : range.most);
        ++states) {
-    Fit fit = fit_with(states);
+    if (open && states > best.model.states() + patience) break;
+    Fit fit = fit_with(states, &best.candidates.front());
     candidates.push_back(fit.candidates.front());
     if (better(candidates.back(), best.candidates.front())) best = std::move(fit);
   }

@@ -207,6 +207,12 @@ ParameterSpace::Course ParameterSpace::course(const Hmm& first, const Hmm& secon
   return course;
 }
 
+ParameterSpace::Course ParameterSpace::line(const Hmm& first, const Hmm& second) const {
+  Course straight = course(first, second, second);
+  std::fill(straight.bend.begin(), straight.bend.end(), 0);
+  return straight;
+}
+
 Hmm ParameterSpace::follow(const Course& course, double length, const Hmm& third) const {
   std::vector<double> values = course.last;
   for (const Group& group : groups_) {

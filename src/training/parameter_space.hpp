@@ -38,6 +38,8 @@ class ParameterSpace {
     double length = 1;             ///< About the number of steps that cover what is left.
   };
   Course course(const Hmm& first, const Hmm& second, const Hmm& third) const;
+  /// The course of steps that all equal the one from `first` to `second`.
+  Course line(const Hmm& first, const Hmm& second) const;
   /// Length 1 gives `third` again. Throws Error if the result is no valid model.
   Hmm follow(const Course& course, double length, const Hmm& third) const;
 

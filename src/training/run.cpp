@@ -9,7 +9,8 @@
 namespace onegin::training {
 namespace {
 
-constexpr std::size_t passes_per_leap = 4;  ///< At most.
+constexpr std::size_t passes_per_stride = 9;  ///< At most.
+constexpr std::size_t iterations_before_strides = 60;
 constexpr double shortest_leap = 1.5;
 constexpr double reach_factor = 4;
 constexpr double slowest_rate = 0.9999;
@@ -26,17 +27,21 @@ Run::Run(const Estimator& estimator, const Hmm& start, std::size_t plain_iterati
 
 void Run::advance(std::size_t limit, double tolerance) {
   const Specification& specification = estimator_->specification();
-  const bool may_leap = estimator_->smooth() && specification.space().covers_emissions();
   const std::size_t most = specification.options().max_iterations;
+  const bool may_jump = estimator_->smooth() && specification.space().covers_emissions();
   while (iterations_ < std::min(limit, most) && !converged(tolerance)) {
     if (specification.options().textbook) {
       textbook_step();
-    } else if (may_leap && iterations_ >= plain_iterations_ &&
-               iterations_ + passes_per_leap <= most) {
+      continue;
+    }
+    if (!may_jump || iterations_ < plain_iterations_ || iterations_ + passes_per_stride > most) {
+      plain_step();
+    } else if (iterations_ < iterations_before_strides) {
       leap();
     } else {
-      plain_step();
+      stride();
     }
+    history_.push_back(estimate_.objective);
   }
 }
 
@@ -67,42 +72,66 @@ void Run::leap() {
   const ParameterSpace::Course course = specification.space().course(first, estimate_.model, third);
   const double length = std::min(course.length, reach_);
 
-  std::optional<Estimate> next;
-  if (length >= shortest_leap && step_gain > 0) {
-    next = try_landing(course, length, third);
-    if (!next) reach_ = std::max(2.0, length / reach_factor);
-    if (next && length == reach_) reach_ *= reach_factor;
-  }
-  if (!next) {
+  const bool worthwhile = length >= shortest_leap && step_gain > 0;
+  const std::optional<Estimate> landed = worthwhile ? jump(course, length, third) : std::nullopt;
+  // A step after the jump restores every constraint, and damps what the jump overshot.
+  Estimate next = landed ? estimator_->step(*landed) : estimator_->evaluate(third);
+  ++iterations_;
+  const bool kept = landed && next.objective >= estimate_.objective;
+  if (landed && !kept) {
     next = estimator_->evaluate(third);
     ++iterations_;
   }
+  if (kept && length == reach_) reach_ *= reach_factor;
+  if (worthwhile && !kept) reach_ = std::max(2.0, length / reach_factor);
   // Leaps gain unevenly, so a single small one proves nothing.
-  const double previous = std::exchange(gain_, step_gain + accept(std::move(*next)));
+  const double previous = std::exchange(gain_, step_gain + accept(std::move(next)));
   remaining_ = step_gain > 0 ? std::max(gain_ + previous, step_gain * course.length) : gain_;
 }
 
-/// The step after the jump restores every constraint, and damps what the jump overshot.
-std::optional<Estimate> Run::try_landing(const ParameterSpace::Course& course, double length,
-                                         const Hmm& third) {
+/// Two leaps with Nesterov's momentum, for the long curved ridges that surplus states make. Leaps
+/// alone only creep along those.
+void Run::stride() {
+  const Estimate base = estimate_;
+  if (behind_) {
+    // Half a length along a straight course is one step.
+    const auto course = estimator_->specification().space().line(*behind_, base.model);
+    const double length = (1 + strides_ / (strides_ + 1)) / 2;
+    estimate_ = jump(course, length, base.model).value_or(base);
+  }
+  leap();
+  leap();
+  const double gain = estimate_.objective - base.objective;
+  if (!behind_ || gain >= 0) {
+    if (remaining_ > 0) remaining_ = std::max(remaining_, gain * (strides_ + 1));
+    behind_ = base.model;
+    ++strides_;
+  } else {
+    estimate_ = base;
+    remaining_ = infinity;
+    behind_.reset();
+    strides_ = 0;
+  }
+}
+
+/// Nothing if it leaves the valid models, by a covariance that is not positive definite for
+/// example.
+std::optional<Estimate> Run::jump(const ParameterSpace::Course& course, double length,
+                                  const Hmm& last) {
   const Specification& specification = estimator_->specification();
   try {
-    const Hmm landed = specification.admit(specification.space().follow(course, length, third));
-    iterations_ += 2;
-    Estimate settled = estimator_->step(estimator_->evaluate(landed));
-    if (settled.objective >= estimate_.objective) return settled;
+    const Hmm landed = specification.admit(specification.space().follow(course, length, last));
+    ++iterations_;
+    return estimator_->evaluate(landed);
   } catch (const Error&) {
-    // The jump left the valid models, with a covariance that is not positive definite for example.
     return std::nullopt;
   }
-  return std::nullopt;
 }
 
 /// Returns the gain, or zero if it is lost in rounding.
 double Run::accept(Estimate next) {
   const double gain = next.objective - estimate_.objective;
   estimate_ = std::move(next);
-  history_.push_back(estimate_.objective);
   // A start from outside the constraints loses by its first step, which is no sign of a maximum.
   if (iterations_ == 0) return std::abs(gain);
   return gain > rounding * std::abs(estimate_.objective) ? gain : 0;

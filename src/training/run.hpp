@@ -30,8 +30,9 @@ class Run {
   void textbook_step();
   void plain_step();
   void leap();
-  std::optional<Estimate> try_landing(const ParameterSpace::Course& course, double length,
-                                      const Hmm& third);
+  void stride();
+  std::optional<Estimate> jump(const ParameterSpace::Course& course, double length,
+                               const Hmm& last);
   double accept(Estimate next);
 
   const Estimator* estimator_;
@@ -41,7 +42,9 @@ class Run {
   std::vector<double> history_;
   double gain_ = 0;  ///< Of the latest step or leap.
   double remaining_ = infinity;
-  double reach_ = 4;  ///< The longest leap that is trusted.
+  double reach_ = 4;           ///< The longest leap that is trusted.
+  std::optional<Hmm> behind_;  ///< Where the latest stride began, unless it failed.
+  double strides_ = 0;         ///< That have succeeded in a row.
 };
 
 }  // namespace onegin::training

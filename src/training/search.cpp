@@ -16,7 +16,9 @@ constexpr std::size_t plain_iterations_from_init = 20;
 constexpr std::size_t patience = 2;  ///< Rounds of moves that may fail in a row.
 constexpr std::size_t vacancies_per_round = 3;
 constexpr std::size_t most_shortlisted = 3;
-constexpr std::size_t deciding_iterations = 16;  ///< For each optimum on the shortlist.
+constexpr std::size_t deciding_iterations = 16;  ///< Show where a run on the whole data is going.
+constexpr double hopeful_laps = 20;  ///< Of that many, for which its gains might keep up.
+constexpr std::size_t affordable_rows = 10'000'000;  ///< Passed over, about a tenth of a second.
 
 // Differences of log-likelihood.
 constexpr double real_gain = 0.05;
@@ -107,13 +109,20 @@ class Search {
   std::vector<Contender> shortlist_;
 };
 
-void converge(Run& run, const FitOptions& options) {
-  run.advance(options.max_iterations, options.tolerance);
+void converge(Run& run, const Estimator& estimator, double needed) {
+  const FitOptions& options = estimator.specification().options();
+  while (!run.converged(options.tolerance) && run.iterations() < options.max_iterations) {
+    const double before = run.estimate().statistics.log_likelihood;
+    run.advance(run.iterations() + deciding_iterations, options.tolerance);
+    const double now = run.estimate().statistics.log_likelihood;
+    const bool costly = run.iterations() * estimator.data().rows() > affordable_rows;
+    if (costly && now + hopeful_laps * (now - before) < needed) return;
+  }
 }
 
 /// Chooses among the optima that `search` found, on the data of `estimator`, which may be `longer`
 /// than those it searched, and trains the best to convergence.
-Outcome finish(const Search& search, const Estimator& estimator, bool longer) {
+Outcome finish(const Search& search, const Estimator& estimator, bool longer, double needed) {
   const FitOptions& options = estimator.specification().options();
   estimator.monitor().begin(estimator.specification().reference().states(), "converging");
   const CollapseTest test(estimator);
@@ -127,9 +136,9 @@ Outcome finish(const Search& search, const Estimator& estimator, bool longer) {
     Run run = longer ? Run(estimator, optimum.run.estimate().model) : optimum.run;
     if (best) {
       run.advance(run.iterations() + deciding_iterations, options.tolerance);
-      if (best->standing.beats(test.judge(run.estimate()), agreement)) continue;
+      if (!test.judge(run.estimate()).beats(best->standing, -same_optimum)) continue;
     }
-    converge(run, options);
+    converge(run, estimator, needed);
     const Standing standing = test.judge(run.estimate());
     if (best && !standing.beats(best->standing, options.tolerance)) continue;
     best = {std::move(run), standing};
@@ -140,21 +149,21 @@ Outcome finish(const Search& search, const Estimator& estimator, bool longer) {
 
 }  // namespace
 
-Outcome train(const Estimator& estimator, std::span<const ColumnProfile> columns) {
+Outcome train(const Estimator& estimator, std::span<const ColumnProfile> columns, double needed) {
   const Specification& specification = estimator.specification();
   const FitOptions& options = specification.options();
   estimator.monitor().begin(specification.reference().states(),
                             options.init ? "converging" : "searching");
   if (options.init) {
     Run run(estimator, specification.admit(specification.reference()), plain_iterations_from_init);
-    converge(run, options);
+    converge(run, estimator, needed);
     return {std::move(run)};
   }
   const std::vector<Piece> pieces = part_to_search(estimator);
-  if (pieces.empty()) return finish(Search(estimator, columns), estimator, false);
+  if (pieces.empty()) return finish(Search(estimator, columns), estimator, false, needed);
   const Excerpt part(estimator.data(), pieces);
   const auto on_part = make_estimator(specification, part.sequences(), estimator.monitor());
-  return finish(Search(*on_part, columns), estimator, true);
+  return finish(Search(*on_part, columns), estimator, true, needed);
 }
 
 }  // namespace onegin::training

@@ -20,6 +20,8 @@ struct Outcome {
 };
 
 /// Trains to convergence from `init`, or without it from the best start that a search can find.
-Outcome train(const Estimator& estimator, std::span<const ColumnProfile> columns);
+/// On long data it stops sooner if the log-likelihood will plainly stay below `needed`.
+Outcome train(const Estimator& estimator, std::span<const ColumnProfile> columns,
+              double needed = -infinity);
 
 }  // namespace onegin::training
