@@ -21,7 +21,7 @@ double lopsided_beta_cdf(double a, double b, double odds) {
   const double size = b + (a - 1) / 2;
   const double x = size * std::log1p(odds);
   const double density = std::exp(a * std::log(x) - x - log_gamma(a));
-  return gamma_cdf(a, x) + density * (a - 1) * (a + 1 + x) / (24 * size * size);
+  return gamma_cdf(a, x) - density * (a - 1) * (a + 1 + x) / (24 * size * size);
 }
 
 }  // namespace
