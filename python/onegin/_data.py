@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import warnings
 from collections.abc import Iterable
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 Data = Any
-"""An array of T or T x D values, a list of such arrays, a string, or a data frame."""
+"""An array of T or T x D values, a list of such arrays, a string, a frame or a file's path."""
+
+FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".fa", ".fasta", ".gz")
 
 
 class DataOptions(TypedDict, total=False):
@@ -41,7 +44,7 @@ class DataOptions(TypedDict, total=False):
 
 
 class Source:
-    """Data in any form, brought to an array or a frame with the lengths of its sequences."""
+    """Data in any form, as an array, a frame or a path, with the lengths of its sequences."""
 
     def __init__(
         self, data: Data, lengths: ArrayLike | None, options: DataOptions, model: _core.Hmm | None
@@ -53,7 +56,11 @@ class Source:
         self.lengths = None if lengths is None else integers(lengths, "lengths", 0, np.int64)
         self.values: Any = data
         self.model = model
-        if _is_list_of_sequences(data, None if model is None else model.emissions.columns):
+        if isinstance(data, os.PathLike) or (
+            isinstance(data, str) and data.endswith(FILE_SUFFIXES)
+        ):
+            self.values = os.fspath(data)
+        elif _is_list_of_sequences(data, None if model is None else model.emissions.columns):
             if lengths is not None:
                 raise Error("a list of sequences has its own lengths; leave `lengths` out")
             self.values = _joined(data)
@@ -61,9 +68,12 @@ class Source:
         elif not is_frame(data):
             self.values = _rows(data)
 
+    def is_array(self) -> bool:
+        return isinstance(self.values, np.ndarray)
+
     def is_plain(self) -> bool:
         """Whether the data are numbers that need no arranging."""
-        if not isinstance(self.values, np.ndarray) or self.values.dtype.kind not in "biuf":
+        if not self.is_array() or self.values.dtype.kind not in "biuf":
             return False
         return all(
             keyword in ("labels", "weights") and np.asarray(value).dtype.kind in "biuf"
@@ -91,8 +101,16 @@ class Source:
         choices.columns = self._modelled()
         choices.dates = choice(_core.DateOrder, options.get("dates", "automatic"), "dates")
         choices.gaps = choice(_core.Gaps, options.get("gaps", "missing"), "gaps")
+        roles = self._name_roles(choices)
+        if not isinstance(self.values, str):
+            return _core.arrange(self._table(choices, roles), choices)
+        if roles or self.lengths is not None:
+            raise Error("a file is divided and labelled by its own columns; give their names")
+        return _core.read(self.values, choices)
+
+    def _table(self, choices: _core.Choices, roles: list[str]) -> _core.Table:
         table = _core.Table()
-        table.named = is_frame(self.values)
+        table.named = not self.is_array()
         if self.lengths is not None:
             if self.lengths.sum() != len(self.values):
                 raise Error(
@@ -100,19 +118,20 @@ class Source:
                     f"but the data have {len(self.values)} rows"
                 )
             table.lengths = self.lengths.tolist()
-        roles = self._roles(choices)
-        for name, column in self._columns(choices) + roles:
+        for name, column in self._columns(choices):
             add_column(table, name, column)
-        return _core.arrange(table, choices)
+        for role in roles:
+            add_column(table, role, self._per_row(role, self.options[role]))
+        return table
 
     def name(self, column: object) -> str:
         """The table's name for a column; an array's columns go by their numbers."""
-        numbered = isinstance(column, (int, np.integer)) and not is_frame(self.values)
+        numbered = isinstance(column, (int, np.integer)) and self.is_array()
         return f"column{int(str(column)) + 1}" if numbered else str(column)
 
     def _modelled(self) -> list[str]:
         columns = self.options.get("columns", ())
-        if "columns" not in self.options and self.model is None and not is_frame(self.values):
+        if "columns" not in self.options and self.model is None and self.is_array():
             columns = range(self.values.shape[1])
         return [self.name(column) for column in ([columns] if np.isscalar(columns) else columns)]
 
@@ -124,15 +143,15 @@ class Source:
             return frame_columns(self.values, wanted)
         return [(self.name(index), column) for index, column in enumerate(self.values.T)]
 
-    def _roles(self, choices: _core.Choices) -> list[tuple[str, Any]]:
+    def _name_roles(self, choices: _core.Choices) -> list[str]:
         """Names the column for each role, and returns those that were given as values."""
-        columns = []
+        valued = []
         for role in ("by", "time", "labels", "weights"):
             value = self.options.get(role, "")
             setattr(choices, role, value if isinstance(value, str) else role)
             if not isinstance(value, str):
-                columns.append((role, self._per_row(role, value)))
-        return columns
+                valued.append(role)
+        return valued
 
     def _per_row(self, role: str, values: Any) -> Any:
         rows = len(self.values)

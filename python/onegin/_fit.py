@@ -15,7 +15,6 @@ from ._errors import Error
 from ._hmm import HMM
 from ._progress import Progress, ProgressBar
 from ._statistics import estimation
-from ._table import is_frame
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -183,8 +182,8 @@ def _families(source: Source, family: Family) -> _core.Choices:
     elif isinstance(family, str):
         choices.family = family
     elif family is not None:
-        if is_frame(source.values):
-            raise Error("for a frame, give one family, or a mapping from columns to families")
+        if not source.is_array():
+            raise Error("for named columns, give one family, or a mapping from columns to families")
         choices.families = {source.name(index): name for index, name in enumerate(family)}
     return choices
 

@@ -3,6 +3,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "data.hpp"
+#include "onegin/read.hpp"
 
 namespace onegin::python {
 namespace {
@@ -25,6 +26,11 @@ void add_text(Table& table, std::string name, const Array<std::int32_t>& codes,
 /// Empties `table`.
 Data arrange(Table& table, const Choices& choices) {
   return Data(without_gil([&] { return std::make_unique<Dataset>(std::move(table), choices); }));
+}
+
+Data read(const std::string& path, const Choices& choices) {
+  Table table = without_gil([&] { return read_table({&path, 1}, choices); });
+  return arrange(table, choices);
 }
 
 std::vector<std::string> warnings(const Data& data) {
@@ -61,6 +67,7 @@ void bind_table(nb::module_& module) {
       .def("match", [](Choices& self, const Hmm& model) { self.model = full_schema(model); });
 
   module.def("arrange", arrange);
+  module.def("read", read);
   module.def("warnings", warnings);
 }
 

@@ -104,6 +104,15 @@ def test_a_string_is_a_sequence_of_characters(moods):
     assert model.log_likelihood("hhgggh") == moods.log_likelihood(DAYS)
 
 
+def test_a_path_is_read_as_a_file(moods, tmp_path):
+    path = tmp_path / "moods.csv"
+    path.write_text("\n".join(["mood", *WORDS]))
+    assert moods.log_likelihood(path) == moods.log_likelihood(DAYS)
+    assert onegin.fit(str(path), states=1).model.columns == ["mood"]
+    with pytest.raises(onegin.Error, match=r"absent\.csv"):
+        moods.viterbi("absent.csv")
+
+
 def test_an_unknown_symbol_is_missing_and_named(moods):
     with pytest.warns(UserWarning, match="bored") as caught:
         score = moods.log_likelihood(["happy", "bored", np.nan])
