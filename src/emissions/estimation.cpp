@@ -72,14 +72,6 @@ double variance_floor(const Estimation& estimation, std::size_t column, std::siz
   return floor;
 }
 
-double relative_floor(const Emissions& emissions, std::size_t column, double variance_floor) {
-  double largest = 0;
-  for (std::size_t state = 0; state < emissions.states(); ++state) {
-    largest = std::max(largest, emissions.moments(state, column).mean);
-  }
-  return largest > 0 ? variance_floor / largest / largest : 0;
-}
-
 Estimation part_estimation(const Estimation& estimation, std::size_t index, std::size_t first,
                            std::size_t width, std::size_t columns) {
   Estimation part{entries_for_part(estimation.priors, index),

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "onegin/emissions.hpp"
+#include "onegin/parameters.hpp"
 
 // What the M-steps of all families share.
 
@@ -47,10 +47,6 @@ class Frozen {
 
 /// The least variance in one of `columns` columns; 0 if there is no floor.
 double variance_floor(const Estimation& estimation, std::size_t column, std::size_t columns);
-
-/// A floor on variance / mean^2, for families whose spread grows with the mean. It is set by the
-/// state of the largest mean, so that it does not bind on states of a far smaller scale.
-double relative_floor(const Emissions& emissions, std::size_t column, double variance_floor);
 
 /// What applies to part `index` of composite emissions, which covers `width` of their columns
 /// from `first`. A name such as "1.means" reaches part 1 alone, and a plain name all parts.

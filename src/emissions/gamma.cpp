@@ -8,6 +8,8 @@
 namespace onegin {
 namespace {
 
+constexpr double least_shape = 1e-6;
+
 /// Beyond this, the sums that determine a shape have no digits left.
 constexpr double largest_shape = 1e12;
 
@@ -34,10 +36,23 @@ class Gamma final : public Columnwise {
     if (positive < least_weight || !std::isnormal(average)) return {cell[0], cell[1], zeros};
     const double mean = evidence.frozen[0] ? cell[0] : average;
     const double spread = std::log(mean) - evidence.sums[2] / positive + (average / mean - 1);
-    const double shape = find_crossing(
-        [&](double trial) { return log_minus_digamma(trial) - spread; }, 1e-6, largest_shape);
-    const double floor = relative_floor(*this, evidence.index % columns(), evidence.variance_floor);
-    return {mean, floor > 0 ? std::min(shape, 1 / floor) : shape, zeros};
+    const double shape =
+        find_crossing([&](double trial) { return log_minus_digamma(trial) - spread; }, least_shape,
+                      largest_shape);
+    return {mean, std::min(shape, shape_at_floor(evidence)), zeros};
+  }
+
+  /// The shape that gives the least variance at the mean of the whole column. That mean is the same
+  /// in every iteration, and the limit does not bind on a state merely for its small scale.
+  double shape_at_floor(const Evidence& evidence) const {
+    if (evidence.variance_floor == 0) return largest_shape;
+    double total = 0;
+    double weight = 0;
+    for (std::size_t index = evidence.index % columns(); index < cells(); index += columns()) {
+      total += evidence.statistics[index * kernels::sums_per_cell + 1];
+      weight += evidence.statistics[index * kernels::sums_per_cell + 3];
+    }
+    return std::max(total / weight / evidence.variance_floor * (total / weight), least_shape);
   }
 
   double draw(const Cell& cell, Random& random) const override {

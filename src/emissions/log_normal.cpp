@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "base/moments.hpp"
 #include "base/scratch.hpp"
 #include "emissions/conjugate/conjugates.hpp"
 #include "emissions/normal_blocks.hpp"
@@ -50,8 +52,9 @@ class LogNormal final : public Emissions {
                           const Estimation& estimation) const override {
     Estimation of_logs{estimation.priors, estimation.frozen};
     for (std::size_t column = 0; column < columns(); ++column) {
-      of_logs.variance_floors.push_back(
-          std::log1p(relative_floor(*this, column, variance_floor(estimation, column, columns()))));
+      const double mean = column_mean(statistics, column);
+      const double relative = variance_floor(estimation, column, columns()) / mean / mean;
+      of_logs.variance_floors.push_back(std::isfinite(relative) ? std::log1p(relative) : 0);
     }
     return construct<LogNormal>(estimate_normal(description_, statistics, of_logs));
   }
@@ -88,6 +91,16 @@ class LogNormal final : public Emissions {
     Scratch<> totals;
     Tiles tiles;
   };
+
+  /// Of one log-normal fitted to the whole column. It is the same in every iteration, and so is the
+  /// floor that it carries over to the logs.
+  double column_mean(std::span<const double> statistics, std::size_t column) const {
+    std::array<double, 3> pooled{};
+    for (std::size_t state = 0; state < states(); ++state) {
+      merge_moments(1, &statistics[(state * columns() + column) * pooled.size()], pooled.data());
+    }
+    return std::exp(pooled[1] + pooled[2] / pooled[0] / 2);
+  }
 
   Matrix table(std::size_t slot) const {
     return {states(), columns(), description_.parameters[slot].values};
