@@ -188,7 +188,7 @@ class PieceParser {
 
 std::size_t most_rows(const Chunk& chunk, const Layout& layout) {
   // A row takes a line, and a byte for each field.
-  return std::min(count_line_ends(chunk.text), chunk.text.size() / layout.fields.size() + 1);
+  return std::min(chunk.last_line - chunk.line + 1, chunk.text.size() / layout.fields.size() + 1);
 }
 
 Piece parse_piece(Chunk& chunk, const Layout& layout, std::span<TableColumn* const> targets,

@@ -83,6 +83,7 @@ bool Source::next(Chunk& chunk, const Boundary& boundary) {
   chunk.text.resize(size);
   chunk.line = line_;
   line_ += count_line_ends(chunk.text);
+  chunk.last_line = line_;
   return size > 0;
 }
 

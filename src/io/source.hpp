@@ -14,6 +14,7 @@ namespace onegin::io {
 struct Chunk {
   std::string text;
   std::size_t line = 1;  ///< On which it begins.
+  std::size_t last_line = 1;
 };
 
 /// A file or standard input ("-"), compressed or not, read a chunk at a time. The text has no
