@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
@@ -12,13 +13,15 @@ namespace onegin {
 
 void* detail::allocate(std::size_t bytes) {
   constexpr std::size_t cache_line = 64;
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  const std::size_t alignment = bytes < 2 * huge_page ? cache_line : huge_page;
-  void* memory = std::aligned_alloc(alignment, round_up(bytes, alignment));
+  void* memory = std::aligned_alloc(cache_line, round_up(bytes, cache_line));
   if (memory == nullptr) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
   // Faulting in a large result by small pages takes longer than computing it.
-  if (alignment == huge_page) madvise(memory, round_up(bytes, alignment), MADV_HUGEPAGE);
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  void* inner = memory;
+  if (std::align(huge_page, huge_page, inner, bytes) != nullptr) {
+    madvise(inner, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  }
 #endif
   return memory;
 }

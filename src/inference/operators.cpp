@@ -4,14 +4,30 @@
 #include <cmath>
 #include <memory>
 #include <numeric>
+#include <vector>
 
 #include "base/numbers.hpp"
 
 namespace onegin::inference {
 namespace {
 
-double convert(double weight, Arithmetic arithmetic) {
-  return arithmetic == Arithmetic::best ? std::log(weight) : std::max(weight, likelihood_floor);
+using kernels::Layout;
+
+/// Makes room for `count` weights, all zero.
+void clear(kernels::Operator& made, Arithmetic arithmetic, std::size_t count) {
+  made.weights.assign(count, arithmetic == Arithmetic::best ? -infinity : 0);
+  if (arithmetic == Arithmetic::wide) made.exponents.assign(count, -infinity);
+}
+
+void place(kernels::Operator& made, Arithmetic arithmetic, std::size_t at, double weight) {
+  if (arithmetic == Arithmetic::wide) {
+    int exponent = 0;
+    made.weights[at] = std::frexp(weight, &exponent);
+    made.exponents[at] = exponent;
+  } else {
+    made.weights[at] =
+        arithmetic == Arithmetic::best ? std::log(weight) : std::max(weight, likelihood_floor);
+  }
 }
 
 }  // namespace
@@ -28,15 +44,29 @@ Operators::~Operators() {
   for (const auto& slot : slots_) delete slot.load();
 }
 
+const kernels::Operator& Operators::fastest(Arithmetic arithmetic, Direction direction,
+                                            std::size_t width) const {
+  if (dense() && arithmetic != Arithmetic::wide)
+    return prepared(arithmetic, direction, Layout::panels);
+  if (width > 1 || nodes() > states_ || nonzeros_ == 0) return listed(arithmetic, direction);
+  if (diagonals_ == 0) diagonals_ = shifts(direction).size();
+  const bool banded =
+      2 * diagonals_ * divide_up(states_, kernels::panel_size) <= nonzeros_ + states_;
+  return prepared(arithmetic, direction, banded ? Layout::diagonals : Layout::lists);
+}
+
 // Two threads may both prepare one; unlike a lock, that cannot be left held by a fork.
 const kernels::Operator& Operators::prepared(Arithmetic arithmetic, Direction direction,
-                                             bool dense) const {
-  auto& slot = slots_[4 * static_cast<std::size_t>(arithmetic) +
-                      2 * static_cast<std::size_t>(direction) + static_cast<std::size_t>(dense)];
+                                             Layout layout) const {
+  auto& slot = slots_[6 * static_cast<std::size_t>(arithmetic) +
+                      3 * static_cast<std::size_t>(direction) + static_cast<std::size_t>(layout)];
   const kernels::Operator* ready = slot.load();
   if (ready != nullptr) return *ready;
-  auto made = std::make_unique<kernels::Operator>(dense ? make_dense(arithmetic, direction)
-                                                        : make_lists(arithmetic, direction));
+  auto made = std::make_unique<kernels::Operator>(
+      kernels::Operator{layout, states_, nodes(), direction == Direction::backward});
+  if (layout == Layout::panels) fill_panels(*made, arithmetic, direction);
+  if (layout == Layout::diagonals) fill_diagonals(*made, arithmetic, direction);
+  if (layout == Layout::lists) fill_lists(*made, arithmetic, direction);
   return slot.compare_exchange_strong(ready, made.get()) ? *made.release() : *ready;
 }
 
@@ -52,24 +82,42 @@ void Operators::for_each_nonzero(Direction direction, Visit visit) const {
   }
 }
 
-kernels::Operator Operators::make_dense(Arithmetic arithmetic, Direction direction) const {
-  using kernels::panel_size;
-  kernels::Operator made{.states = states_, .nodes = states_, .dense = true};
-  made.weights.assign(round_up(states_, panel_size) * states_,
-                      arithmetic == Arithmetic::best ? -infinity : 0);
-  for_each_nonzero(direction, [&](std::size_t source, std::size_t target, std::size_t entry) {
-    made.weights[(target / panel_size * states_ + source) * panel_size + target % panel_size] =
-        convert(weights_[entry], arithmetic);
+Buffer<std::ptrdiff_t> Operators::shifts(Direction direction) const {
+  std::vector<bool> used(2 * states_);
+  for_each_nonzero(direction, [&](std::size_t source, std::size_t target, std::size_t /*entry*/) {
+    used[states_ + source - target] = true;
   });
-  return made;
+  Buffer<std::ptrdiff_t> found;
+  for (std::size_t at = 0; at < used.size(); ++at) {
+    if (used[at]) found.push_back(static_cast<std::ptrdiff_t>(at - states_));
+  }
+  return found;
 }
 
-kernels::Operator Operators::make_lists(Arithmetic arithmetic, Direction direction) const {
-  const bool wide = arithmetic == Arithmetic::wide;
-  kernels::Operator made{
-      .states = states_, .nodes = nodes(), .silent_falling = direction == Direction::backward};
-  made.weights.resize(nonzeros_);
-  made.exponents.resize(wide ? nonzeros_ : 0);
+void Operators::fill_panels(kernels::Operator& made, Arithmetic arithmetic,
+                            Direction direction) const {
+  clear(made, arithmetic, round_up(states_, kernels::panel_size) * states_);
+  for_each_nonzero(direction, [&](std::size_t source, std::size_t target, std::size_t entry) {
+    place(made, arithmetic, kernels::panel_index(states_, source, target), weights_[entry]);
+  });
+}
+
+void Operators::fill_diagonals(kernels::Operator& made, Arithmetic arithmetic,
+                               Direction direction) const {
+  const std::size_t padded = round_up(states_, kernels::panel_size);
+  made.shifts = shifts(direction);
+  clear(made, arithmetic, made.shifts.size() * padded);
+  for_each_nonzero(direction, [&](std::size_t source, std::size_t target, std::size_t entry) {
+    const auto shift = static_cast<std::ptrdiff_t>(source - target);
+    const std::size_t diagonal =
+        std::lower_bound(made.shifts.begin(), made.shifts.end(), shift) - made.shifts.begin();
+    place(made, arithmetic, diagonal * padded + target, weights_[entry]);
+  });
+}
+
+void Operators::fill_lists(kernels::Operator& made, Arithmetic arithmetic,
+                           Direction direction) const {
+  clear(made, arithmetic, nonzeros_);
   made.sources.resize(nonzeros_);
   made.entries.resize(nonzeros_);
   // offsets[j + 1] is first where list j begins, and has moved on to its end once it is filled.
@@ -81,15 +129,8 @@ kernels::Operator Operators::make_lists(Arithmetic arithmetic, Direction directi
     const std::size_t at = made.offsets[target + 1]++;
     made.sources[at] = static_cast<std::uint32_t>(source);
     made.entries[at] = static_cast<std::uint32_t>(entry);
-    if (wide) {
-      int exponent = 0;
-      made.weights[at] = std::frexp(weights_[entry], &exponent);
-      made.exponents[at] = exponent;
-    } else {
-      made.weights[at] = convert(weights_[entry], arithmetic);
-    }
+    place(made, arithmetic, at, weights_[entry]);
   });
-  return made;
 }
 
 }  // namespace onegin::inference

@@ -31,18 +31,20 @@ class Operators {
     return nodes() == states_ && (states_ <= 4 || 3 * nonzeros_ > states_ * states_);
   }
 
-  const kernels::Operator& fastest(Arithmetic arithmetic, Direction direction) const {
-    return prepared(arithmetic, direction, dense() && arithmetic != Arithmetic::wide);
-  }
+  const kernels::Operator& fastest(Arithmetic arithmetic, Direction direction,
+                                   std::size_t width) const;
   const kernels::Operator& listed(Arithmetic arithmetic, Direction direction) const {
-    return prepared(arithmetic, direction, false);
+    return prepared(arithmetic, direction, kernels::Layout::lists);
   }
 
  private:
   std::size_t nodes() const { return offsets_.size() - 1; }
-  const kernels::Operator& prepared(Arithmetic arithmetic, Direction direction, bool dense) const;
-  kernels::Operator make_dense(Arithmetic arithmetic, Direction direction) const;
-  kernels::Operator make_lists(Arithmetic arithmetic, Direction direction) const;
+  const kernels::Operator& prepared(Arithmetic arithmetic, Direction direction,
+                                    kernels::Layout layout) const;
+  void fill_panels(kernels::Operator& made, Arithmetic arithmetic, Direction direction) const;
+  void fill_diagonals(kernels::Operator& made, Arithmetic arithmetic, Direction direction) const;
+  void fill_lists(kernels::Operator& made, Arithmetic arithmetic, Direction direction) const;
+  Buffer<std::ptrdiff_t> shifts(Direction direction) const;
   template <class Visit>
   void for_each_nonzero(Direction direction, Visit visit) const;
 
@@ -51,7 +53,8 @@ class Operators {
   std::span<const std::uint32_t> destinations_;
   std::span<const double> weights_;
   std::size_t nonzeros_;
-  mutable std::array<std::atomic<const kernels::Operator*>, 12> slots_{};
+  mutable std::atomic<std::size_t> diagonals_ = 0;  ///< Counted when first needed.
+  mutable std::array<std::atomic<const kernels::Operator*>, 18> slots_{};
 };
 
 }  // namespace onegin::inference

@@ -11,8 +11,10 @@ namespace onegin::inference {
 namespace {
 
 /// Beyond this, carrying a vector for each state costs more than a lone recursion.
-constexpr std::size_t most_transfer_states = 6;
+constexpr std::size_t most_transfer_states = 4;
 constexpr std::size_t shortest_slice = 8;
+/// Long enough to make its ends cheap, and short enough for the cache.
+constexpr std::size_t cached_slice = 1024;
 
 /// The sequences that are worth cutting.
 struct LongSequences {
@@ -113,8 +115,8 @@ std::size_t even_slices(std::size_t rows, std::size_t wanted) {
 }  // namespace
 
 std::size_t longest_in_lanes(const Problem& problem, std::size_t bytes) {
-  constexpr std::size_t budget = std::size_t{32} << 20;
-  return std::clamp(budget / (bytes * problem.nodes() * lanes), shortest_slice + 1, 65536 / bytes);
+  const std::size_t budget = std::size_t{problem.nodes() <= 64 ? 24U : 48U} << 20;  // Per thread.
+  return std::max(budget / (bytes * problem.nodes() * lanes), shortest_slice + 1);
 }
 
 Plan make_plan(const Problem& problem, Paths paths, std::size_t longest_in_lanes) {
@@ -137,15 +139,16 @@ Plan make_plan(const Problem& problem, Paths paths, std::size_t longest_in_lanes
   const std::size_t most_warm_up = (exact_cost - 1) * slice * 2 / 3;
   if (most_warm_up >= 96) {
     if (const auto warm_up = find_warm_up(problem, paths, sequences, most_warm_up)) {
-      const std::size_t wanted = std::min(std::max<std::size_t>(24 * *warm_up, 1024), most_slice);
+      const std::size_t wanted = std::min(std::max(16 * *warm_up, cached_slice), most_slice);
       return {longest_whole, even_slices(sequences.rows, wanted), Strategy::guess, *warm_up};
     }
   }
   if (transfers) {
-    return {longest_whole, even_slices(sequences.rows, std::min<std::size_t>(2048, most_slice)),
+    return {longest_whole, even_slices(sequences.rows, std::min(cached_slice, most_slice)),
             Strategy::transfer};
   }
-  return {fills_lanes ? longest_in_lanes : lanes * longest_in_lanes, slice, Strategy::in_turn};
+  return {fills_lanes ? longest_in_lanes : lanes * longest_in_lanes,
+          even_slices(sequences.rows, std::min(cached_slice, most_slice)), Strategy::in_turn};
 }
 
 double projective_distance(std::span<const double> left, std::span<const double> right) {

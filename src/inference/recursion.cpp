@@ -46,7 +46,8 @@ double decode(const Batch& batch, const double* vector, std::size_t lane, double
 
 Recursion::Recursion(const Batch& batch, Direction direction)
     : batch_(batch),
-      move_(batch.problem().transitions.operators().fastest(batch.arithmetic(), direction)),
+      move_(batch.problem().transitions.operators().fastest(batch.arithmetic(), direction,
+                                                            batch.width())),
       predicted_(batch.stride()) {
   std::fill_n(predicted_.data(), predicted_.size(), 0.0);  // Idle lanes must hold numbers too.
 }

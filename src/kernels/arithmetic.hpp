@@ -29,19 +29,30 @@ HWY_INLINE V power_of_two_or_zero(V n) {
   return power_of_two(hn::Max(n, hn::Set(hn::DFromV<V>(), -1023)));
 }
 
-/// The distances from a mantissa to its exponent.
-struct Planes {
-  std::size_t vector;
-  std::size_t emissions;
+/// Only wide arithmetic has exponents, which lie `plane` values after their mantissas.
+template <class D, Arithmetic Kind>
+struct Weights {
+  static HWY_INLINE Weights load(const double* from, std::size_t plane) {
+    return {hn::LoadU(D(), from), hn::LoadU(D(), from + (planes(Kind) - 1) * plane)};
+  }
+  HWY_INLINE void store(double* to, std::size_t plane) const {
+    hn::StoreU(value, D(), to);
+    if constexpr (Kind == Arithmetic::wide) hn::StoreU(exponent, D(), to + plane);
+  }
+
+  hn::Vec<D> value;
+  hn::Vec<D> exponent;
 };
 
-// Each class below follows one vector of recursions. Its functions take pointers to the first of
-// those lanes, with `Width` values from one state to the next.
+// Each class below follows one vector of weights through the steps.
 //
 //   observe(weight)   notes a predicted weight
-//   begin(...)        starts a step by choosing the scale from the weights observed
-//   emit(...)         multiplies one state's predicted weight by its emission
+//   begin(offset)     starts a step, with the scale chosen from the weights observed
+//   emit(...)         multiplies a predicted weight by its emission
 //   Sum               gathers the terms of one predicted weight
+//
+// Where the vector holds the states of one recursion, the scale is renewed only once it
+// `has_drifted`, and other steps `begin_unscaled`.
 //
 // The constructors are written out because GCC compiles implicit ones for the baseline
 // instruction set.
@@ -51,44 +62,54 @@ template <class D>
 struct Scaled {
   using V = hn::Vec<D>;
   static constexpr Arithmetic arithmetic = Arithmetic::scaled;
+  using W = Weights<D, arithmetic>;
   static constexpr D d{};
 
   struct Sum {
     HWY_INLINE Sum() {}
-    V value = hn::Zero(d);
     HWY_INLINE void add(V filtered, V weight, std::size_t /*source*/) {
       value = hn::MulAdd(filtered, weight, value);
     }
     HWY_INLINE void store_source(std::uint16_t* /*pointer*/) const {}
+    HWY_INLINE W result() const { return {value, value}; }
     /// As the weight of a silent node, which is yet to be multiplied by another transition.
-    HWY_INLINE V passed_on() const {
-      return hn::IfThenZeroElse(hn::Eq(value, hn::Zero(d)),
-                                hn::Max(value, hn::Set(d, likelihood_floor)));
+    HWY_INLINE W passed_on() const {
+      const V raised = hn::Max(value, hn::Set(d, likelihood_floor));
+      return {hn::IfThenZeroElse(hn::Eq(value, hn::Zero(d)), raised), value};
     }
+
+    V value = hn::Zero(d);
   };
 
   HWY_INLINE Scaled() {}
 
-  HWY_INLINE void observe(V weight) {
-    top = hn::Max(top, weight);
-    lowest = hn::IfThenElse(hn::Eq(weight, hn::Zero(d)), lowest, hn::Min(lowest, weight));
+  HWY_INLINE void observe(W weight) {
+    top = hn::Max(top, weight.value);
+    lowest =
+        hn::IfThenElse(hn::Eq(weight.value, hn::Zero(d)), lowest, hn::Min(lowest, weight.value));
   }
 
-  template <std::size_t Width>
-  HWY_INLINE void begin(std::size_t /*states*/, const double* /*emissions*/,
-                        const double* offsets) {
-    const hn::RebindToUnsigned<D> bits;
-    const auto exponent = hn::And(hn::BitCast(bits, top), hn::Set(bits, 0x7ffULL << 52));
-    factor = hn::BitCast(d, hn::Sub(hn::Set(bits, 0x7feULL << 52), exponent));
-    scale = hn::Add(scale, exponent_of(top));
-    offset = hn::Add(offset, hn::LoadU(d, offsets));
+  HWY_INLINE bool has_drifted() const {
+    return hn::AllTrue(d, hn::Lt(top, hn::Set(d, 0x1p-32))) ||
+           !hn::AllTrue(d, hn::Lt(top, hn::Set(d, 4)));
+  }
+
+  HWY_INLINE void begin_unscaled(V emission_offset) {
+    factor = hn::Set(d, 1);
+    offset = hn::Add(offset, emission_offset);
     top = hn::Zero(d);
   }
 
-  HWY_INLINE void emit(const double* predicted, const double* emission, double* filtered,
-                       Planes /*planes*/) const {
-    const V product = hn::Mul(hn::LoadU(d, predicted), hn::LoadU(d, emission));
-    hn::StoreU(hn::Mul(product, factor), d, filtered);
+  HWY_INLINE void begin(V emission_offset) {
+    const hn::RebindToUnsigned<D> bits;
+    const auto exponent = hn::And(hn::BitCast(bits, top), hn::Set(bits, 0x7ffULL << 52));
+    scale = hn::Add(scale, exponent_of(top));
+    begin_unscaled(emission_offset);
+    factor = hn::BitCast(d, hn::Sub(hn::Set(bits, 0x7feULL << 52), exponent));
+  }
+
+  HWY_INLINE W emit(W predicted, W emission) const {
+    return {hn::Mul(predicted.value, hn::Mul(emission.value, factor)), factor};
   }
 
   V top = hn::Zero(d);
@@ -98,17 +119,53 @@ struct Scaled {
   V factor = hn::Zero(d);
 };
 
+/// What the two kinds whose scale is subtracted share. They wait for the same drift in either
+/// layout, so that a sequence is rounded, and its ties are broken, alike alone and in a batch.
 template <class D>
-struct Best {
+struct Shifted {
+  using V = hn::Vec<D>;
+  static constexpr D d{};
+  static constexpr double most_drift = 32;
+
+  HWY_INLINE Shifted() {}
+
+  HWY_INLINE bool has_drifted() const {
+    return hn::AllTrue(d, hn::Lt(top, hn::Set(d, -most_drift)));
+  }
+
+  HWY_INLINE void begin_unscaled(V emission_offset) {
+    shift = hn::Zero(d);
+    emission_shift = emission_offset;
+    offset = hn::Add(offset, emission_offset);
+    top = hn::Set(d, lowest_finite);
+  }
+
+  HWY_INLINE void begin(V emission_offset) {
+    const V drift = hn::IfThenElseZero(hn::Lt(top, hn::Set(d, -most_drift)), top);
+    begin_unscaled(emission_offset);
+    shift = drift;
+    scale = hn::Add(scale, drift);
+  }
+
+  V top = hn::Set(d, lowest_finite);
+  V scale = hn::Zero(d);
+  V offset = hn::Zero(d);
+  V shift = hn::Zero(d);
+  V emission_shift = hn::Zero(d);
+};
+
+/// The emissions are plain logarithms, and a step's offset is their largest. It is taken out before
+/// anything is added, so that a gross outlier does not swallow the digits of the other terms.
+template <class D>
+struct Best : Shifted<D> {
   using V = hn::Vec<D>;
   static constexpr Arithmetic arithmetic = Arithmetic::best;
+  using W = Weights<D, arithmetic>;
   static constexpr D d{};
   static constexpr hn::RebindToUnsigned<D> bits{};
 
   struct Sum {
     HWY_INLINE Sum() {}
-    V value = hn::Set(d, -infinity);
-    hn::Vec<decltype(bits)> best_source = hn::Zero(bits);
     HWY_INLINE void add(V filtered, V weight, std::size_t source) {
       const V term = hn::Add(filtered, weight);
       const auto better = hn::RebindMask(bits, hn::Gt(term, value));
@@ -119,83 +176,61 @@ struct Best {
       const hn::Rebind<std::uint16_t, D> narrow;
       hn::StoreU(hn::TruncateTo(narrow, best_source), narrow, pointer);
     }
-    HWY_INLINE V passed_on() const { return value; }
+    HWY_INLINE W result() const { return {value, value}; }
+    HWY_INLINE W passed_on() const { return result(); }
+
+    V value = hn::Set(d, -infinity);
+    hn::Vec<decltype(bits)> best_source = hn::Zero(bits);
   };
 
   HWY_INLINE Best() {}
 
-  HWY_INLINE void observe(V weight) { top = hn::Max(top, weight); }
+  HWY_INLINE void observe(W weight) { this->top = hn::Max(this->top, weight.value); }
 
-  /// The largest emission is taken out before anything is added to it, so that a gross outlier
-  /// does not swallow the digits of the other terms.
-  template <std::size_t Width>
-  HWY_INLINE void begin(std::size_t states, const double* emissions, const double* /*offsets*/) {
-    emission_shift = hn::Set(d, lowest_finite);
-    for (std::size_t state = 0; state < states; ++state) {
-      emission_shift = hn::Max(emission_shift, hn::LoadU(d, emissions + state * Width));
-    }
-    shift = top;
-    scale = hn::Add(scale, top);
-    offset = hn::Add(offset, emission_shift);
-    top = hn::Set(d, lowest_finite);
+  HWY_INLINE W emit(W predicted, W emission) const {
+    const V relative = hn::Sub(emission.value, this->emission_shift);
+    return {hn::Add(hn::Sub(predicted.value, this->shift), relative), relative};
   }
-
-  HWY_INLINE void emit(const double* predicted, const double* emission, double* filtered,
-                       Planes /*planes*/) const {
-    const V relative = hn::Sub(hn::LoadU(d, emission), emission_shift);
-    hn::StoreU(hn::Add(hn::Sub(hn::LoadU(d, predicted), shift), relative), d, filtered);
-  }
-
-  V top = hn::Set(d, lowest_finite);
-  V scale = hn::Zero(d);
-  V offset = hn::Zero(d);
-  V shift = hn::Zero(d);
-  V emission_shift = hn::Zero(d);
 };
 
 /// A weight is a mantissa near 1 times 2 to a whole exponent. Zero has exponent minus infinity.
-/// The weights observed are the exponents.
 template <class D>
-struct Wide {
+struct Wide : Shifted<D> {
   using V = hn::Vec<D>;
   static constexpr Arithmetic arithmetic = Arithmetic::wide;
+  using W = Weights<D, arithmetic>;
   static constexpr D d{};
+
+  /// The exponents of all the terms are included before any is added.
+  struct Sum {
+    HWY_INLINE Sum() {}
+    HWY_INLINE void include(V term_exponent) { exponent = hn::Max(exponent, term_exponent); }
+    HWY_INLINE void add(V filtered, V weight, V term_exponent) {
+      const V power = power_of_two_or_zero(hn::Sub(term_exponent, exponent));
+      value = hn::MulAdd(hn::Mul(filtered, weight), power, value);
+    }
+    HWY_INLINE void store_source(std::uint16_t* /*pointer*/) const {}
+    /// With a mantissa from 1 up to 2.
+    HWY_INLINE W result() const {
+      const auto zero = hn::Eq(value, hn::Zero(d));
+      const V mantissa = hn::Or(hn::AndNot(hn::Set(d, infinity), value), hn::Set(d, 1));
+      return {hn::IfThenZeroElse(zero, mantissa),
+              hn::IfThenElse(zero, hn::Set(d, -infinity), hn::Add(exponent, exponent_of(value)))};
+    }
+    HWY_INLINE W passed_on() const { return result(); }
+
+    V value = hn::Zero(d);
+    V exponent = hn::Set(d, lowest_finite);
+  };
 
   HWY_INLINE Wide() {}
 
-  HWY_INLINE void observe(V exponent) { top = hn::Max(top, exponent); }
+  HWY_INLINE void observe(W weight) { this->top = hn::Max(this->top, weight.exponent); }
 
-  template <std::size_t Width>
-  HWY_INLINE void begin(std::size_t /*states*/, const double* /*emissions*/,
-                        const double* offsets) {
-    shift = top;
-    scale = hn::Add(scale, top);
-    offset = hn::Add(offset, hn::LoadU(d, offsets));
-    top = hn::Set(d, lowest_finite);
+  HWY_INLINE W emit(W predicted, W emission) const {
+    return {hn::Mul(predicted.value, emission.value),
+            hn::Add(hn::Sub(predicted.exponent, this->shift), emission.exponent)};
   }
-
-  HWY_INLINE void emit(const double* predicted, const double* emission, double* filtered,
-                       Planes planes) const {
-    hn::StoreU(hn::Mul(hn::LoadU(d, predicted), hn::LoadU(d, emission)), d, filtered);
-    const V relative = hn::Sub(hn::LoadU(d, predicted + planes.vector), shift);
-    hn::StoreU(hn::Add(relative, hn::LoadU(d, emission + planes.emissions)), d,
-               filtered + planes.vector);
-  }
-
-  /// Stores sum * 2^exponent with a mantissa from 1 up to 2, and returns the exponent stored.
-  static HWY_INLINE V store(V sum, V exponent, double* predicted, std::size_t plane) {
-    const auto zero = hn::Eq(sum, hn::Zero(d));
-    const V mantissa = hn::Or(hn::AndNot(hn::Set(d, infinity), sum), hn::Set(d, 1));
-    exponent = hn::IfThenElse(zero, hn::Set(d, -infinity), hn::Add(exponent, exponent_of(sum)));
-    hn::StoreU(hn::IfThenZeroElse(zero, mantissa), d, predicted);
-    hn::StoreU(exponent, d, predicted + plane);
-    return exponent;
-  }
-
-  V top = hn::Set(d, lowest_finite);
-  V scale = hn::Zero(d);
-  V offset = hn::Zero(d);
-  V shift = hn::Zero(d);
 };
 
 // NOLINTEND(modernize-use-equals-default)

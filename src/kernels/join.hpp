@@ -37,7 +37,7 @@ struct Pairs {
   const double* arriving = nullptr;
 };
 
-/// Adds the pairs' posteriors to `counts`, at the entries of `lists`, which is not dense.
+/// Adds the pairs' posteriors to `counts`, at the entries of `lists`, which has Layout::lists.
 void count_listed(const Pairs& pairs, const Operator& lists, double* counts);
 
 /// The row length of the matrix of `count_dense`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/dispatch.hpp"
+#include "kernels/sweep_alone.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/sweep.cpp"
@@ -21,6 +22,7 @@ class Sweeper {
   using D = TagFor<Width>;
   using V = hn::Vec<D>;
   using Follower = Numbers<D>;
+  using W = typename Follower::W;
   static constexpr D d{};
   static constexpr Arithmetic arithmetic = Follower::arithmetic;
   static constexpr std::size_t size = hn::MaxLanes(d);
@@ -44,7 +46,7 @@ class Sweeper {
       : states_(move.states),
         nodes_(move.nodes),
         silent_falling_(move.silent_falling),
-        dense_(move.dense),
+        dense_(move.layout == Layout::panels),
         weights_(move.weights.data()),
         exponents_(move.exponents.data()),
         offsets_(move.offsets.data()),
@@ -55,11 +57,10 @@ class Sweeper {
   HWY_INLINE std::size_t plane() const { return (FixedStates == 0 ? nodes_ : FixedStates) * Width; }
 
   HWY_INLINE void run_lanes(const Steps steps, std::size_t lane) {
-    const double* observed = predicted_ + (planes(arithmetic) - 1) * plane();
     for (std::size_t at = 0; at < states() * Width; at += Width) {
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < vectors; ++part) {
-        followers_[part].observe(hn::LoadU(d, observed + at + part * size));
+        followers_[part].observe(W::load(predicted_ + at + part * size, plane()));
       }
     }
     for (std::size_t step = 0; step < steps.count; ++step) {
@@ -91,30 +92,39 @@ class Sweeper {
   }
 
   HWY_INLINE void keep_predicted(double* to) const {
-    for (std::size_t first = 0; first < planes(arithmetic) * plane(); first += plane()) {
-      for (std::size_t at = first; at < first + states() * Width; at += Width) {
-        ONEGIN_UNROLL
-        for (std::size_t part = 0; part < vectors; ++part) {
-          hn::StoreU(hn::LoadU(d, predicted_ + at + part * size), d, to + at + part * size);
-        }
+    for (std::size_t first = 0; first < states() * Width; first += Width) {
+      ONEGIN_UNROLL
+      for (std::size_t part = 0; part < vectors; ++part) {
+        const std::size_t at = first + part * size;
+        W::load(predicted_ + at, plane()).store(to + at, plane());
       }
     }
   }
 
   HWY_INLINE void emit(const double* emissions, const double* offsets) {
+    const std::size_t end = states() * Width;
     ONEGIN_UNROLL
     for (std::size_t part = 0; part < vectors; ++part) {
-      followers_[part].template begin<Width>(states(), emissions + part * size,
-                                             offsets + part * size);
+      V offset = hn::Set(d, lowest_finite);
+      if constexpr (arithmetic == Arithmetic::best) {
+        ONEGIN_UNROLL_FEW
+        for (std::size_t at = 0; at < end; at += Width) {
+          offset = hn::Max(offset, hn::LoadU(d, emissions + at + part * size));
+        }
+      } else {
+        offset = hn::LoadU(d, offsets + part * size);
+      }
+      followers_[part].begin(offset);
     }
-    const std::size_t count = states();
+
     ONEGIN_UNROLL_FEW
-    for (std::size_t state = 0; state < count; ++state) {
+    for (std::size_t first = 0; first < end; first += Width) {
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < vectors; ++part) {
-        const std::size_t at = state * Width + part * size;
-        followers_[part].emit(predicted_ + at, emissions + at, filtered_ + at,
-                              {plane(), count * Width});
+        const std::size_t at = first + part * size;
+        const W filtered =
+            followers_[part].emit(W::load(predicted_ + at, plane()), W::load(emissions + at, end));
+        filtered.store(filtered_ + at, plane());
       }
     }
   }
@@ -133,8 +143,7 @@ class Sweeper {
   }
 
   HWY_INLINE void move() {
-    if constexpr (arithmetic != Arithmetic::wide) {
-      if (dense_ && Width == 1) return move_across_states<std::min<std::size_t>(most_sums, 8)>(0);
+    if constexpr (arithmetic != Arithmetic::wide && Width > 1) {
       if (dense_) return move_dense<std::min(most_sums / vectors, panel_size)>(0);
     }
     for (std::size_t node = states(); node < nodes_; ++node) {
@@ -150,10 +159,11 @@ class Sweeper {
       const std::size_t at = target * Width + part * size;
       if (pointers_ != nullptr) sums[part].store_source(pointers_ + at);
       if constexpr (Silent) {
-        hn::StoreU(sums[part].passed_on(), d, filtered_ + at);
+        sums[part].passed_on().store(filtered_ + at, plane());
       } else {
-        hn::StoreU(sums[part].value, d, predicted_ + at);
-        followers_[part].observe(sums[part].value);
+        const W predicted = sums[part].result();
+        predicted.store(predicted_ + at, plane());
+        followers_[part].observe(predicted);
       }
     }
   }
@@ -163,8 +173,7 @@ class Sweeper {
   HWY_INLINE void move_dense(std::size_t first) {
     const std::size_t count = states();
     for (; first + Targets <= count; first += Targets) {
-      const double* weights =
-          weights_ + first / panel_size * panel_size * states() + first % panel_size;
+      const double* weights = weights_ + panel_index(count, 0, first);
       typename Follower::Sum sums[Targets][vectors];
       ONEGIN_UNROLL_FEW
       for (std::size_t source = 0; source < count; ++source, weights += panel_size) {
@@ -189,91 +198,32 @@ class Sweeper {
     if constexpr (Targets > 1) move_dense<Targets / 2>(first);
   }
 
-  /// A lone recursion fills its vectors with targets instead, `Count` vectors at a time.
-  template <std::size_t Count>
-  HWY_INLINE void move_across_states(std::size_t first) {
-    for (; first + (Count - 1) * vector_size < states(); first += Count * vector_size) {
-      const double* weights[Count];
-      ONEGIN_UNROLL
-      for (std::size_t part = 0; part < Count; ++part) {
-        const std::size_t target = first + part * vector_size;
-        weights[part] =
-            weights_ + target / panel_size * panel_size * states() + target % panel_size;
-      }
-      typename Numbers<Tag>::Sum sums[Count];
-      for (std::size_t source = 0; source < states(); ++source) {
-        const Vector filtered = splat(filtered_[source]);
-        ONEGIN_UNROLL
-        for (std::size_t part = 0; part < Count; ++part) {
-          sums[part].add(filtered, load(weights[part] + source * panel_size), source);
-        }
-      }
-      Numbers<Tag> across;
-      ONEGIN_UNROLL
-      for (std::size_t part = 0; part < Count; ++part) {
-        store(sums[part].value, predicted_ + first + part * vector_size);
-        if (pointers_ != nullptr) sums[part].store_source(pointers_ + first + part * vector_size);
-        across.observe(sums[part].value);
-      }
-      followers_[0].observe(hn::Set(d, hn::GetLane(hn::MaxOfLanes(tag, across.top))));
-      if constexpr (arithmetic == Arithmetic::scaled) {
-        const V lowest = hn::Set(d, hn::GetLane(hn::MinOfLanes(tag, across.lowest)));
-        followers_[0].lowest = hn::Min(followers_[0].lowest, lowest);
-      }
-    }
-    if constexpr (Count > 1) move_across_states<Count / 2>(first);
-  }
-
   template <bool Silent>
   HWY_INLINE void move_listed(std::size_t target) {
-    if constexpr (arithmetic == Arithmetic::wide) {
-      move_wide<Silent>(target);
-    } else {
-      typename Follower::Sum sums[vectors];
-      for (std::size_t entry = offsets_[target], end = offsets_[target + 1]; entry < end; ++entry) {
-        const std::size_t source = sources_[entry];
-        ONEGIN_UNROLL
-        for (std::size_t part = 0; part < vectors; ++part) {
-          sums[part].add(hn::LoadU(d, filtered_ + source * Width + part * size),
-                         hn::Set(d, weights_[entry]), source);
-        }
-      }
-      finish<Silent>(sums, target);
-    }
-  }
-
-  template <bool Silent>
-  HWY_INLINE void move_wide(std::size_t target) {
     const std::size_t begin = offsets_[target];
     const std::size_t end = offsets_[target + 1];
-    V top[vectors];
-    V sum[vectors];
-    ONEGIN_UNROLL
-    for (std::size_t part = 0; part < vectors; ++part) {
-      top[part] = hn::Set(d, lowest_finite);
-      sum[part] = hn::Zero(d);
-    }
-    for (std::size_t entry = begin; entry < end; ++entry) {
-      ONEGIN_UNROLL
-      for (std::size_t part = 0; part < vectors; ++part) {
-        top[part] = hn::Max(top[part], term_exponent(entry, part));
+    typename Follower::Sum sums[vectors];
+    if constexpr (arithmetic == Arithmetic::wide) {
+      for (std::size_t entry = begin; entry < end; ++entry) {
+        ONEGIN_UNROLL
+        for (std::size_t part = 0; part < vectors; ++part)
+          sums[part].include(term_exponent(entry, part));
       }
     }
     for (std::size_t entry = begin; entry < end; ++entry) {
-      const double* mantissas = filtered_ + sources_[entry] * Width;
+      const std::size_t source = sources_[entry];
+      const V weight = hn::Set(d, weights_[entry]);
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < vectors; ++part) {
-        const V term = hn::Mul(hn::LoadU(d, mantissas + part * size), hn::Set(d, weights_[entry]));
-        const V power = power_of_two_or_zero(hn::Sub(term_exponent(entry, part), top[part]));
-        sum[part] = hn::MulAdd(term, power, sum[part]);
+        const V filtered = hn::LoadU(d, filtered_ + source * Width + part * size);
+        if constexpr (arithmetic == Arithmetic::wide) {
+          sums[part].add(filtered, weight, term_exponent(entry, part));
+        } else {
+          sums[part].add(filtered, weight, source);
+        }
       }
     }
-    double* to = (Silent ? filtered_ : predicted_) + target * Width;
-    ONEGIN_UNROLL
-    for (std::size_t part = 0; part < vectors; ++part) {
-      const V exponent = Follower::store(sum[part], top[part], to + part * size, plane());
-      if constexpr (!Silent) followers_[part].observe(exponent);
-    }
+    finish<Silent>(sums, target);
   }
 
   HWY_INLINE V term_exponent(std::size_t entry, std::size_t part) const {
@@ -295,33 +245,25 @@ class Sweeper {
   Follower followers_[vectors];
 };
 
-template <template <class> class Numbers, std::size_t Width>
-auto sweeper_for_states(const Operator& move) {
-  switch (move.dense ? move.states : 0) {
-    case 2:
-      return Sweeper<Numbers, Width, 2>::run;
-    case 3:
-      return Sweeper<Numbers, Width, 3>::run;
-    case 4:
-      return Sweeper<Numbers, Width, 4>::run;
-    default:
-      return Sweeper<Numbers, Width, 0>::run;
+template <template <class> class Numbers>
+auto sweeper_for(std::size_t width, const Operator& move) {
+  if (width == 1) return Sweeper<Numbers, 1, 0>::run;
+  if constexpr (Numbers<Tag>::arithmetic != Arithmetic::wide) {
+    const std::size_t states = move.layout == Layout::panels ? move.states : 0;
+    if (states == 2) return Sweeper<Numbers, lanes, 2>::run;
+    if (states == 3) return Sweeper<Numbers, lanes, 3>::run;
+    if (states == 4) return Sweeper<Numbers, lanes, 4>::run;
   }
-}
-
-template <std::size_t Width>
-auto sweeper_for(Arithmetic arithmetic, const Operator& move) {
-  if (arithmetic == Arithmetic::scaled) return sweeper_for_states<Scaled, Width>(move);
-  if (arithmetic == Arithmetic::best) return sweeper_for_states<Best, Width>(move);
-  return Sweeper<Wide, Width, 0>::run;
+  return Sweeper<Numbers, lanes, 0>::run;
 }
 
 }  // namespace
 
 void sweep(Arithmetic arithmetic, std::size_t width, const Operator& move, const Steps& steps,
            double* predicted, Totals& totals) {
-  const auto run =
-      width == 1 ? sweeper_for<1>(arithmetic, move) : sweeper_for<lanes>(arithmetic, move);
+  const auto run = arithmetic == Arithmetic::scaled ? sweeper_for<Scaled>(width, move)
+                   : arithmetic == Arithmetic::best ? sweeper_for<Best>(width, move)
+                                                    : sweeper_for<Wide>(width, move);
   run(move, steps, predicted, totals);
 }
 
@@ -335,6 +277,8 @@ HWY_EXPORT(sweep);
 
 void sweep(Arithmetic arithmetic, std::size_t width, const Operator& move, const Steps& steps,
            double* predicted, Totals& totals) {
+  if (width == 1 && move.layout != Layout::lists)
+    return sweep_alone(arithmetic, move, steps, predicted, totals);
   ONEGIN_DISPATCH(sweep)(arithmetic, width, move, steps, predicted, totals);
 }
 

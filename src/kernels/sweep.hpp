@@ -30,15 +30,26 @@ inline constexpr double least_exact_weight = 0x1p-280;
 
 inline constexpr std::size_t panel_size = 8;
 
+/// Where a weight stands in Layout::panels.
+constexpr std::size_t panel_index(std::size_t states, std::size_t source, std::size_t target) {
+  return (target / panel_size * states + source) * panel_size + target % panel_size;
+}
+
+enum class Layout {
+  lists,      ///< The weights that are not zero, target by target.
+  panels,     ///< All of them, [panel of targets][source][target in panel].
+  diagonals,  ///< [diagonal][target, padded to whole panels]; for a width of 1 only.
+};
+
 /// The weights that lead into each state, in the numbers of one Arithmetic.
 struct Operator {
+  Layout layout = Layout::lists;
   std::size_t states = 0;
-  std::size_t nodes = 0;        ///< The states, and after them the silent nodes.
+  std::size_t nodes = 0;        ///< The states and, in lists, the silent nodes after them.
   bool silent_falling = false;  ///< Whether a silent node's sources are higher than itself.
-  /// If so, `weights` is [panel of targets][source][target in panel] and the rest is empty.
-  bool dense = false;
   Buffer<double> weights;
   Buffer<double> exponents;
+  Buffer<std::ptrdiff_t> shifts;  ///< Source minus target on each diagonal, rising.
   /// The list of target j runs from offsets[j] up to offsets[j + 1], by rising source.
   Buffer<std::uint32_t> offsets;
   Buffer<std::uint32_t> sources;

@@ -1,0 +1,277 @@
+#include "kernels/sweep_alone.hpp"
+
+#include <algorithm>
+
+#include "base/scratch.hpp"
+#include "kernels/dispatch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/sweep_alone.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/arithmetic.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace onegin::kernels::HWY_NAMESPACE {
+namespace {
+
+/// A vector of weights in aligned memory, whose loads can be served straight from its stores.
+template <class W>
+class InMemory {
+ public:
+  static constexpr bool one_vector = false;
+
+  /// Diagonals reach up to the whole length beyond either end, where the values are zeros.
+  HWY_INLINE explicit InMemory(std::size_t padded)
+      : plane_(3 * padded), memory_(2 * plane_), values_(memory_.data() + padded) {
+    std::fill_n(memory_.data(), memory_.size(), 0.0);
+  }
+
+  HWY_INLINE W get(std::size_t at) const { return W::load(values_ + at, plane_); }
+  HWY_INLINE void put(W weights, std::size_t at) { weights.store(values_ + at, plane_); }
+  HWY_INLINE Vector broadcast(std::size_t state) const { return splat(values_[state]); }
+  HWY_INLINE W shifted(std::size_t at, std::ptrdiff_t shift) const {
+    return W::load(values_ + at + shift, plane_);
+  }
+
+ private:
+  std::size_t plane_;
+  Scratch<> memory_;
+  double* values_;
+};
+
+/// The same for states that fit in one register, which halves the time from step to step.
+template <class W>
+class InRegister {
+ public:
+  static constexpr bool one_vector = true;
+
+  HWY_INLINE explicit InRegister(std::size_t /*padded*/) : weights_{splat(0), splat(0)} {}
+
+  HWY_INLINE W get(std::size_t /*at*/) const { return weights_; }
+  HWY_INLINE void put(W weights, std::size_t /*at*/) { weights_ = weights; }
+  HWY_INLINE Vector broadcast(std::size_t state) const {
+    return hn::TableLookupLanes(weights_.value, hn::IndicesFromVec(tag, hn::Set(indices, state)));
+  }
+  /// What wraps around meets a weight of zero.
+  HWY_INLINE W shifted(std::size_t /*at*/, std::ptrdiff_t shift) const {
+    const auto sources = hn::Add(hn::Iota(indices, 0), hn::Set(indices, shift));
+    const auto order = hn::IndicesFromVec(tag, hn::And(sources, hn::Set(indices, vector_size - 1)));
+    return {hn::TableLookupLanes(weights_.value, order), hn::TableLookupLanes(weights_.exponent, order)};
+  }
+
+ private:
+  static constexpr hn::RebindToSigned<Tag> indices{};
+
+  W weights_;
+};
+
+/// Each step waits for the one before, so what counts here is latency.
+template <class Follower, template <class> class Storage>
+class LoneSweeper {
+  using Sum = typename Follower::Sum;
+  using W = typename Follower::W;
+  static constexpr Arithmetic arithmetic = Follower::arithmetic;
+  static constexpr bool one_vector = Storage<W>::one_vector;
+
+ public:
+  static HWY_NOINLINE void run(const Operator& move, const Steps& steps, double* predicted,
+                               Totals& totals) {
+    LoneSweeper sweeper(move);
+    sweeper.take(predicted);
+    sweeper.run_steps(steps);
+    sweeper.give(sweeper.predicted_, predicted);
+    sweeper.add_to(totals);
+  }
+
+ private:
+  HWY_INLINE explicit LoneSweeper(const Operator& move)
+      : states_(move.states),
+        padded_(round_up(states_, panel_size)),
+        weights_(move.weights.data()),
+        exponents_(move.exponents.data()),
+        shifts_(move.shifts),
+        used_(hn::FirstN(tag, (states_ - 1) % vector_size + 1)),
+        predicted_(padded_),
+        filtered_(padded_) {}
+
+  /// The first state of the last vector, which may be partly filled.
+  HWY_INLINE std::size_t last() const {
+    return one_vector ? 0 : (states_ - 1) / vector_size * vector_size;
+  }
+
+  /// Reads one vector of a caller's array, with the weight zero beyond the states.
+  HWY_INLINE W read(const double* from, std::size_t at) const {
+    const W all = W::load(from + at, states_);
+    if (at < last()) return all;
+    return {hn::IfThenElse(used_, all.value, splat(arithmetic == Arithmetic::best ? -infinity : 0)),
+            hn::IfThenElse(used_, all.exponent, splat(-infinity))};
+  }
+
+  HWY_INLINE void take(const double* from) {
+    for (std::size_t at = 0; at <= last(); at += vector_size) predict(read(from, at), at);
+  }
+
+  HWY_INLINE void give(const Storage<W>& from, double* to) const {
+    for (std::size_t at = 0; at < last(); at += vector_size) from.get(at).store(to + at, states_);
+    const W rest = from.get(last());
+    hn::BlendedStore(rest.value, used_, tag, to + last());
+    if constexpr (arithmetic == Arithmetic::wide) {
+      hn::BlendedStore(rest.exponent, used_, tag, to + states_ + last());
+    }
+  }
+
+  HWY_INLINE void run_steps(const Steps steps) {
+    for (std::size_t step = 0; step < steps.count; ++step) {
+      if (steps.predicted.first != nullptr) give(predicted_, steps.predicted[step]);
+      emit(steps.emissions[step], steps.offsets[step]);
+      if (steps.filtered.stride != 0) give(filtered_, steps.filtered[step]);
+      pointers_ = steps.pointers[step];
+      if constexpr (arithmetic != Arithmetic::wide) {
+        if (shifts_.empty()) {
+          move_panels<(one_vector ? 1 : register_count / 4)>(0);
+          continue;
+        }
+      }
+      for (std::size_t at = 0; at <= last(); at += vector_size) move_diagonals(at);
+    }
+    if (steps.filtered.stride == 0) give(filtered_, steps.filtered[0]);
+  }
+
+  HWY_INLINE void emit(const double* emissions, const double* offsets) {
+    Vector offset = splat(lowest_finite);
+    if constexpr (arithmetic == Arithmetic::best) {
+      for (std::size_t at = 0; at <= last(); at += vector_size) {
+        offset = hn::Max(offset, read(emissions, at).value);
+      }
+      offset = hn::MaxOfLanes(tag, offset);
+    } else {
+      offset = splat(*offsets);
+    }
+    // A predicted branch keeps the search for the largest weight off the critical path.
+    if (HWY_UNLIKELY(follower_.has_drifted())) {
+      follower_.top = hn::MaxOfLanes(tag, follower_.top);
+      follower_.begin(offset);
+    } else {
+      follower_.begin_unscaled(offset);
+    }
+    for (std::size_t at = 0; at <= last(); at += vector_size) {
+      filtered_.put(follower_.emit(predicted_.get(at), read(emissions, at)), at);
+    }
+  }
+
+  HWY_INLINE void predict(W weights, std::size_t at) {
+    predicted_.put(weights, at);
+    follower_.observe(weights);
+  }
+
+  HWY_INLINE void finish(const Sum& sum, std::size_t at) {
+    predict(sum.result(), at);
+    if (pointers_ != nullptr) sum.store_source(pointers_ + at);
+  }
+
+  /// Targets from `first` on, in groups of `Count` vectors and then of ever fewer.
+  template <std::size_t Count>
+  HWY_INLINE void move_panels(std::size_t first) {
+    // Few sums would each wait for their own additions, so they are split by source.
+    constexpr std::size_t ways = arithmetic == Arithmetic::scaled && Count <= 2 ? 4 : 1;
+    const std::size_t states = states_;
+    const std::size_t end = one_vector ? vector_size : states;
+    for (; first + (Count - 1) * vector_size <= last(); first += Count * vector_size) {
+      Sum sums[ways][Count];
+      ONEGIN_UNROLL_FEW
+      for (std::size_t base = 0; base < end; base += ways) {
+        ONEGIN_UNROLL
+        for (std::size_t index = 0; index < ways * Count; ++index) {
+          const std::size_t source = base + index / Count;
+          if (source >= states) break;
+          const double* weights = weights_ + panel_index(states, source, first + index % Count * vector_size);
+          sums[index / Count][index % Count].add(filtered_.broadcast(source), load(weights), source);
+        }
+      }
+      ONEGIN_UNROLL
+      for (std::size_t part = 0; part < Count; ++part) {
+        if constexpr (ways == 4) {
+          sums[0][part].value = hn::Add(hn::Add(sums[0][part].value, sums[1][part].value),
+                                        hn::Add(sums[2][part].value, sums[3][part].value));
+        }
+        finish(sums[0][part], first + part * vector_size);
+      }
+    }
+    if constexpr (Count > 1) move_panels<Count / 2>(first);
+  }
+
+  HWY_INLINE Vector term_exponent(std::size_t diagonal, std::size_t at) const {
+    return hn::Add(filtered_.shifted(at, shifts_[diagonal]).exponent, load(exponents_ + diagonal * padded_ + at));
+  }
+
+  HWY_INLINE void move_diagonals(std::size_t at) {
+    Sum sum;
+    if constexpr (arithmetic == Arithmetic::wide) {
+      for (std::size_t diagonal = 0; diagonal < shifts_.size(); ++diagonal) sum.include(term_exponent(diagonal, at));
+    }
+    for (std::size_t diagonal = 0; diagonal < shifts_.size(); ++diagonal) {
+      const Vector filtered = filtered_.shifted(at, shifts_[diagonal]).value;
+      const Vector weight = load(weights_ + diagonal * padded_ + at);
+      if constexpr (arithmetic == Arithmetic::wide) {
+        sum.add(filtered, weight, term_exponent(diagonal, at));
+      } else {
+        sum.add(filtered, weight, static_cast<std::size_t>(shifts_[diagonal]));
+      }
+    }
+    if constexpr (arithmetic == Arithmetic::best) {  // So far the sources are relative to the targets.
+      sum.best_source = hn::Add(sum.best_source, hn::Iota(Follower::bits, at));
+    }
+    finish(sum, at);
+  }
+
+  HWY_INLINE void add_to(Totals& totals) const {
+    totals.scale[0] += hn::GetLane(follower_.scale);
+    totals.offset[0] += hn::GetLane(follower_.offset);
+    if constexpr (arithmetic == Arithmetic::scaled) {
+      totals.lowest[0] = std::min(totals.lowest[0], hn::GetLane(hn::MinOfLanes(tag, follower_.lowest)));
+    }
+  }
+
+  std::size_t states_;
+  std::size_t padded_;
+  const double* weights_;
+  const double* exponents_;
+  std::span<const std::ptrdiff_t> shifts_;
+  std::uint16_t* pointers_ = nullptr;
+  hn::Mask<Tag> used_;
+  Storage<W> predicted_;
+  Storage<W> filtered_;
+  Follower follower_;
+};
+
+template <template <class> class Storage>
+auto lone_sweeper(Arithmetic arithmetic) {
+  if (arithmetic == Arithmetic::scaled) return LoneSweeper<Scaled<Tag>, Storage>::run;
+  if (arithmetic == Arithmetic::best) return LoneSweeper<Best<Tag>, Storage>::run;
+  return LoneSweeper<Wide<Tag>, Storage>::run;
+}
+
+}  // namespace
+
+void sweep_alone(Arithmetic arithmetic, const Operator& move, const Steps& steps, double* predicted,
+                 Totals& totals) {
+  const auto run = move.states <= vector_size ? lone_sweeper<InRegister>(arithmetic) : lone_sweeper<InMemory>(arithmetic);
+  run(move, steps, predicted, totals);
+}
+
+}  // namespace onegin::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace onegin::kernels {
+
+HWY_EXPORT(sweep_alone);
+
+void sweep_alone(Arithmetic arithmetic, const Operator& move, const Steps& steps, double* predicted,
+                 Totals& totals) {
+  ONEGIN_DISPATCH(sweep_alone)(arithmetic, move, steps, predicted, totals);
+}
+
+}  // namespace onegin::kernels
+#endif
