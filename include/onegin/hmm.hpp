@@ -27,6 +27,15 @@ struct Sample {
   Buffer<State> states;
 };
 
+struct ResidualOptions {
+  /// Judges each row by the earlier rows of its sequence alone, and not by all the others.
+  bool forecast = false;
+  /// Places a discrete value at random within its step of the distribution function, which makes
+  /// its residual exactly normal, and not in the middle.
+  bool randomised = false;
+  std::uint64_t seed = 0;
+};
+
 /// Posteriors and statistics from one pass. They are also the gradient of the log-likelihood: with
 /// respect to the log-likelihood of each row under each state (`posteriors`), and to the logs of
 /// the start and transition probabilities (`statistics.start`, `statistics.transitions`).
@@ -72,8 +81,19 @@ class Hmm {
   Path viterbi(const Sequences& data, Execution execution = {}) const;
   /// The most probable state of each row. As a path it may be impossible.
   Path posterior_path(const Sequences& data, Execution execution = {}) const;
+  /// The `count` most probable paths, best first, or all the possible ones if those are fewer.
+  std::vector<Path> best_paths(const Sequences& data, std::size_t count,
+                               Execution execution = {}) const;
+  /// Independent draws from the posterior of the whole path.
+  std::vector<Path> sample_paths(const Sequences& data, std::size_t count, std::uint64_t seed = 0,
+                                 Execution execution = {}) const;
   /// Of the data and these states together.
   double log_probability(const Sequences& data, std::span<const State> states) const;
+
+  /// T x D pseudo-residuals, each standard normal if the model is right, and NaN where a value is
+  /// missing. They stop at 8.2 either way, beyond which probabilities round to 1.
+  Matrix residuals(const Sequences& data, const ResidualOptions& options = {},
+                   Execution execution = {}) const;
 
   Sample sample(std::size_t steps, std::uint64_t seed = 0) const;
 
