@@ -9,6 +9,7 @@
 
 #include "onegin/families.hpp"
 #include "onegin/hmm.hpp"
+#include "onegin/uncertainty.hpp"
 
 namespace onegin {
 
@@ -87,6 +88,7 @@ struct FitOptions {
   std::function<void(const Progress&)> progress;
   /// How a warning names a row. By default "row 12", counted from 0.
   std::function<std::string(std::size_t row)> place;
+  UncertaintyOptions uncertainty;
 };
 
 /// One number of states that was tried.
@@ -109,13 +111,14 @@ struct Fit {
   bool converged = false;
   std::size_t iterations = 0;
   /// The winning start's objective as it rose: the log-likelihood, with any labels, plus the log
-  /// density of any prior.
+  /// density of any prior; or the variational bound.
   std::vector<double> history;
   std::vector<double> shares;  ///< The part of the rows that each state explains.
   std::size_t starts = 0;
   std::size_t agreeing_starts = 0;  ///< Those that reached the winner's optimum.
   std::vector<Candidate> candidates;
   std::vector<std::string> warnings;
+  Uncertainty uncertainty;
 };
 
 /// Finds the best model of the data (docs/training.md). Labelled states keep their numbers. The

@@ -29,6 +29,7 @@ from ._fit import Candidate, Fit, fit
 from ._hmm import HMM, Expectations, Gradients, Path, Sample, load
 from ._progress import Progress
 from ._statistics import Statistics
+from ._uncertainty import Intervals
 
 __all__ = [
     "HMM",
@@ -45,6 +46,7 @@ __all__ = [
     "GaussianMixture",
     "Gradients",
     "ImpossibleSequence",
+    "Intervals",
     "Mixture",
     "Path",
     "Poisson",

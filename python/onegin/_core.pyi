@@ -165,6 +165,44 @@ def from_json(text: str, /) -> Hmm: ...
 def summary(model: Hmm, /) -> str: ...
 def to_dot(model: Hmm, /) -> str: ...
 
+# uncertainty.cpp
+
+class UncertaintyOptions:
+    def __init__(
+        self,
+        intervals: bool,
+        level: float,
+        bootstrap: bool,
+        resamples: int,
+        chains: int,
+        draws: int,
+        burn_in: int,
+        posterior: dict[str, list[float]],
+        /,
+    ) -> None: ...
+
+class Intervals:
+    """Also has each field of onegin.Intervals, flat."""
+
+    name: str
+    shape: list[int]
+    draws: Floats
+
+class Uncertainty:
+    priors: dict[str, list[float]]
+    posterior: dict[str, list[float]]
+    intervals: list[Intervals]
+
+def best_paths(
+    model: Hmm, data: Data, count: int, threads: int, /
+) -> list[tuple[States, float]]: ...
+def sample_paths(
+    model: Hmm, data: Data, count: int, seed: int, threads: int, /
+) -> list[tuple[States, float]]: ...
+def residuals(
+    model: Hmm, data: Data, forecast: bool, randomised: bool, seed: int, threads: int, /
+) -> Floats: ...
+
 # fit.cpp
 
 Covariance: type[Enum]
@@ -198,6 +236,7 @@ class FitOptions:
     effort: float
     max_iterations: int
     tolerance: float
+    uncertainty: UncertaintyOptions
     seed: int
     threads: int
 
@@ -206,6 +245,7 @@ class Fit:
 
     model: Hmm
     log_likelihood: float
+    uncertainty: Uncertainty
 
 def fit(
     data: Data, options: FitOptions, report: Callable[[int, str, int, float], object] | None, /

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from . import _core
-from ._arguments import choice, count, floats, integers, names
+from ._arguments import Floats, choice, count, floats, integers, names
 from ._data import Data, DataOptions, Source
 from ._errors import Error
 from ._hmm import HMM
 from ._progress import Progress, ProgressBar
-from ._statistics import estimation
+from ._statistics import estimation, hyperparameters
+from ._uncertainty import Intervals, uncertainty_fields
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -57,6 +58,12 @@ class Fit:
     """Those that reached the winner's optimum."""
     candidates: list[Candidate] = field(repr=False)
     warnings: list[str]
+    priors: dict[str, Floats] = field(repr=False)
+    """Of a Bayesian fit: every hyperparameter, as a flat array."""
+    posterior: dict[str, Floats] = field(repr=False)
+    """Of a variational fit, in the same form."""
+    intervals: dict[str, Intervals] = field(repr=False)
+    """By parameter, if they were asked for or the method is Gibbs sampling."""
     summary: str = field(repr=False)
 
     def __str__(self) -> str:
@@ -80,6 +87,7 @@ def fit(
     method: str = "em",
     init: HMM | None = None,
     priors: Mapping[str, ArrayLike] | None = None,
+    posterior: Mapping[str, ArrayLike] | None = None,
     frozen: Iterable[str] | Mapping[str, ArrayLike] = (),
     variance_floors: ArrayLike = (),
     relevance: float = 0,
@@ -87,6 +95,13 @@ def fit(
     effort: float = 1,
     max_iterations: int = 10000,
     tolerance: float = 1e-6,
+    intervals: bool = False,
+    level: float = 0.95,
+    bootstrap: bool = False,
+    resamples: int = 200,
+    chains: int = 4,
+    draws: int = 1000,
+    burn_in: int = 500,
     seed: int = 0,
     threads: int = 0,
     progress: bool | Callable[[Progress], object] = False,
@@ -111,6 +126,7 @@ def fit(
         method: "em", "viterbi", "variational" or "gibbs".
         init: A model to train instead of searching. Its zeros and its order of states are kept.
         priors: Hyperparameters by name, such as `{"transitions": 2}`.
+        posterior: Where variational Bayes begins, such as an earlier `Fit.posterior`; with `init`.
         frozen: Names of parameters that keep their values in `init`, or masks by name.
         variance_floors: The least variance, for all columns or for each.
         relevance: Above zero, adapts `init`, which weighs as much as this many rows in each state.
@@ -118,7 +134,14 @@ def fit(
         effort: Multiplies the work spent on searching.
         max_iterations: For each start.
         tolerance: Converged when the log-likelihood is about this near its limit.
-        seed: Of the search.
+        intervals: Finds a standard error and an interval for every parameter.
+        level: The probability that an interval holds the truth.
+        bootstrap: Takes every interval from the bootstrap, and not only those that need it.
+        resamples: Data sets that the bootstrap simulates and fits.
+        chains: Of Gibbs sampling.
+        draws: That each chain keeps.
+        burn_in: Draws that each chain discards first.
+        seed: Of the search and of all draws.
         threads: 0 means every core.
         progress: True for a bar on standard error, or a function that is called with a `Progress`.
     """
@@ -143,6 +166,16 @@ def fit(
     options.effort = effort
     options.max_iterations = count(max_iterations, "max_iterations")
     options.tolerance = tolerance
+    options.uncertainty = _core.UncertaintyOptions(
+        bool(intervals),
+        level,
+        bool(bootstrap),
+        count(resamples, "resamples"),
+        count(chains, "chains", 1),
+        count(draws, "draws"),
+        count(burn_in, "burn_in"),
+        hyperparameters(posterior),
+    )
     options.seed = count(seed, "seed")
     options.threads = count(threads, "threads")
 
@@ -205,7 +238,10 @@ def _run(
 
 
 def _result(native: _core.Fit) -> Fit:
-    values: dict[str, Any] = {entry.name: getattr(native, entry.name) for entry in fields(Fit)}
+    values = uncertainty_fields(native.uncertainty)
+    values |= {
+        each.name: getattr(native, each.name) for each in fields(Fit) if each.name not in values
+    }
     values["model"] = HMM._wrap(native.model)
     values["candidates"] = [
         Candidate(*(getattr(candidate, name) for name in Candidate._fields))

@@ -214,6 +214,54 @@ class HMM:
         """The most probable state of each row. As a path it may be impossible."""
         return Path._make(self._native.posterior_path(self._read(data, lengths, options), threads))
 
+    def best_paths(
+        self,
+        data: Data,
+        paths: int,
+        lengths: Lengths = None,
+        *,
+        threads: int = 0,
+        **options: Unpack[DataOptions],
+    ) -> list[Path]:
+        """That many of the most probable paths, best first, or all if fewer are possible."""
+        numbers = count(paths, "paths"), count(threads, "threads")
+        found = _core.best_paths(self._native, self._read(data, lengths, options), *numbers)
+        return [Path._make(path) for path in found]
+
+    def sample_paths(
+        self,
+        data: Data,
+        paths: int,
+        lengths: Lengths = None,
+        *,
+        seed: int = 0,
+        threads: int = 0,
+        **options: Unpack[DataOptions],
+    ) -> list[Path]:
+        """That many independent draws from the posterior of the whole path."""
+        numbers = count(paths, "paths"), count(seed, "seed"), count(threads, "threads")
+        drawn = _core.sample_paths(self._native, self._read(data, lengths, options), *numbers)
+        return [Path._make(path) for path in drawn]
+
+    def residuals(
+        self,
+        data: Data,
+        lengths: Lengths = None,
+        *,
+        forecast: bool = False,
+        randomised: bool = False,
+        seed: int = 0,
+        threads: int = 0,
+        **options: Unpack[DataOptions],
+    ) -> Floats:
+        """T x D pseudo-residuals, each standard normal if the model is right.
+
+        A row is judged by all the others of its sequence, or with `forecast` by the earlier ones. A
+        discrete value stands in the middle of its step, or with `randomised` anywhere on it.
+        """
+        choices = bool(forecast), bool(randomised), count(seed, "seed"), count(threads, "threads")
+        return _core.residuals(self._native, self._read(data, lengths, options), *choices)
+
     def statistics(
         self,
         data: Data,

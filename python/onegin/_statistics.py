@@ -120,10 +120,15 @@ def estimation(
     """The options of an M-step as the extension takes them."""
     masks = frozen if isinstance(frozen, Mapping) else dict.fromkeys(names(frozen), True)
     result = _core.Estimation()
-    result.priors = {name: _flat(prior, name) for name, prior in (priors or {}).items()}
+    result.priors = hyperparameters(priors)
     result.frozen = {name: np.ravel(mask).astype(bool).tolist() for name, mask in masks.items()}
     result.variance_floors = _flat(variance_floors, "variance_floors")
     return result
+
+
+def hyperparameters(arrays: Mapping[str, ArrayLike] | None) -> dict[str, list[float]]:
+    """A prior or posterior as the extension takes it."""
+    return {name: _flat(values, name) for name, values in (arrays or {}).items()}
 
 
 def _flat(values: ArrayLike, name: str) -> list[float]:

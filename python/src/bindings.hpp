@@ -24,6 +24,7 @@ void bind_emissions(nb::module_& module);
 void bind_custom_emissions(nb::module_& module);
 void bind_statistics(nb::module_& module);
 void bind_hmm(nb::module_& module);
+void bind_uncertainty(nb::module_& module);
 void bind_fit(nb::module_& module);
 
 }  // namespace onegin::python

@@ -92,6 +92,7 @@ void bind_options(nb::module_& module) {
       .def_rw("effort", &FitOptions::effort)
       .def_rw("max_iterations", &FitOptions::max_iterations)
       .def_rw("tolerance", &FitOptions::tolerance)
+      .def_rw("uncertainty", &FitOptions::uncertainty)
       .def_rw("seed", &FitOptions::seed)
       .def_rw("threads", &FitOptions::threads);
 }
@@ -118,6 +119,7 @@ void bind_results(nb::module_& module) {
       .def_ro("starts", &Fit::starts)
       .def_ro("agreeing_starts", &Fit::agreeing_starts)
       .def_ro("candidates", &Fit::candidates)
+      .def_ro("uncertainty", &Fit::uncertainty)
       .def_ro("warnings", &Fit::warnings)
       .def_prop_ro("summary", [](const Fit& self) { return summary(self); });
 }

@@ -54,5 +54,6 @@ NB_MODULE(_core, module) {
   python::bind_custom_emissions(module);
   python::bind_statistics(module);
   python::bind_hmm(module);
+  python::bind_uncertainty(module);
   python::bind_fit(module);
 }

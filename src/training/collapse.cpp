@@ -72,6 +72,8 @@ Standing CollapseTest::judge(const Estimate& estimate) const {
   const double cells =
       std::max(0.0, std::round(floored_cells(estimate, 0, columns) - unavoidable_));
   if (cells > static_cast<double>(columns)) return {.collapsed = true, .merit = estimate.objective};
+  // The variational bound charges for small states itself, and empty ones are its purpose.
+  if (!estimate.belief.empty()) return {.merit = estimate.objective};
   double handicap = handicap_per_cell * cells;
   for (const double rows : occupancies(estimate)) {
     const bool small = rows < static_cast<double>(columns) + least_spare_rows;

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/fail.hpp"
+#include "training/uncertainty/variational.hpp"
 
 namespace onegin::training {
 namespace {
@@ -41,15 +41,15 @@ Statistics Estimator::expect(const Hmm& model) const {
 std::unique_ptr<Estimator> make_estimator(const Specification& specification, const Sequences& data,
                                           Monitor& monitor) {
   switch (specification.options().method) {
-    case Method::em:
-      return std::make_unique<Estimator>(specification, data, monitor);
     case Method::viterbi:
       return std::make_unique<ViterbiTraining>(specification, data, monitor);
     case Method::variational:
-    case Method::gibbs:
+      return make_variational(specification, data, monitor);
+    case Method::em:
+    case Method::gibbs:  // Its chains begin around the best model that EM finds.
       break;
   }
-  fail("variational Bayes and Gibbs sampling are not available; use the method em or viterbi");
+  return std::make_unique<Estimator>(specification, data, monitor);
 }
 
 }  // namespace onegin::training

@@ -12,7 +12,8 @@ namespace onegin::training {
 struct Estimate {
   Hmm model;
   Statistics statistics;
-  double objective = 0;  ///< What the method raises.
+  double objective = 0;    ///< What the method raises.
+  Hyperparameters belief;  ///< The posterior, under variational Bayes.
 };
 
 /// One training method on one set of data. This class is expectation-maximisation, and the other
@@ -30,7 +31,7 @@ class Estimator {
   Execution execution() const { return {specification_.options().threads}; }
 
   /// The E-step.
-  Estimate evaluate(const Hmm& model) const;
+  virtual Estimate evaluate(const Hmm& model) const;
   /// One iteration.
   virtual Estimate step(const Estimate& estimate) const;
   /// Whether `step` is the M-step and then `evaluate`, and smooth enough to be extrapolated.

@@ -12,6 +12,8 @@
 #include "training/excerpt.hpp"
 #include "training/options.hpp"
 #include "training/search.hpp"
+#include "training/uncertainty/uncertainty.hpp"
+#include "training/uncertainty/variational.hpp"
 #include "training/warnings.hpp"
 
 namespace onegin {
@@ -77,6 +79,14 @@ double score_of(const Fit& fit, const Estimator& estimator,
   return fit.bic;
 }
 
+void measure(Fit& fit, const Estimator& estimator) {
+  fit.log_likelihood =
+      fit.model.log_likelihood(estimator.data().with_labels({}), estimator.execution());
+  const auto parameters = static_cast<double>(fit.parameters);
+  fit.aic = 2 * parameters - 2 * fit.log_likelihood;
+  fit.bic = parameters * std::log(estimator.specification().rows()) - 2 * fit.log_likelihood;
+}
+
 /// The log-likelihood below which a model cannot beat `rival`, as far as that can be known.
 double needed_to_beat(const Candidate* rival, const Estimator& estimator) {
   const Specification& specification = estimator.specification();
@@ -93,10 +103,13 @@ Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> column
                const Candidate* rival) {
   const Specification& specification = estimator.specification();
   const FitOptions& options = specification.options();
-  const Outcome outcome = train(estimator, columns, needed_to_beat(rival, estimator));
+  Outcome outcome = train(estimator, columns, needed_to_beat(rival, estimator));
+  std::size_t fixed = fixed_states(estimator.data(), options);
+  if (options.method == Method::variational && !options.init) {
+    outcome.run = empty_surplus_states(outcome.run, estimator, std::exchange(fixed, max_states));
+  }
   const Estimate& estimate = outcome.run.estimate();
-  const std::vector<std::size_t> order =
-      canonical_order(*estimate.model.emissions(), fixed_states(estimator.data(), options));
+  const std::vector<std::size_t> order = canonical_order(*estimate.model.emissions(), fixed);
 
   Fit fit{.model = reordered(estimate.model, order),
           .parameters = specification.free_parameters(),
@@ -105,12 +118,9 @@ Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> column
           .history = outcome.run.history(),
           .starts = outcome.starts,
           .agreeing_starts = outcome.agreeing_starts,
-          .warnings = warnings_about(outcome, estimator, columns, order)};
-  fit.log_likelihood =
-      fit.model.log_likelihood(estimator.data().with_labels({}), estimator.execution());
-  const auto parameters = static_cast<double>(fit.parameters);
-  fit.aic = 2 * parameters - 2 * fit.log_likelihood;
-  fit.bic = parameters * std::log(specification.rows()) - 2 * fit.log_likelihood;
+          .warnings = warnings_about(outcome, estimator, columns, order),
+          .uncertainty = {.posterior = estimate.belief}};
+  measure(fit, estimator);
   const std::vector<double> rows = occupancies(estimate);
   for (const std::size_t state : order) fit.shares.push_back(rows[state] / sum(rows));
   fit.candidates = {{order.size(), fit.parameters, fit.log_likelihood, fit.aic, fit.bic,
@@ -146,6 +156,12 @@ Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& mon
         most_unasked_states));
   }
   best.candidates = std::move(candidates);
+  if (wants_uncertainty(options)) {
+    const Specification specification(data, options, best.model.states(), columns);
+    const auto estimator = make_estimator(specification, data, monitor);
+    add_uncertainty(best, *estimator);
+    if (options.method == Method::gibbs) measure(best, *estimator);
+  }
   return best;
 }
 
@@ -154,6 +170,7 @@ Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& mon
 
 Fit fit(const Sequences& data, const FitOptions& options) {
   training::check_options(data, options);
+  training::check_uncertainty(data, options);
   training::Monitor monitor;
   std::optional<Fit> result;
   monitor.watch([&] { result = training::choose_states(data, options, monitor); },

@@ -25,6 +25,18 @@ class ParameterSpace {
   /// The degrees of freedom of the start and the transitions.
   std::size_t chain_parameters() const;
 
+  /// Adjacent values of one domain. A distribution is a group of its own.
+  struct Group {
+    std::size_t first;
+    std::size_t end;
+    Domain domain;
+  };
+
+  std::span<const Group> groups() const { return groups_; }
+  bool is_free(std::size_t index) const { return free_[index]; }
+  std::vector<double> flatten(const Hmm& model) const;
+  Hmm rebuild(const Hmm& model, std::span<const double> values, bool with_emissions) const;
+
   /// Raises each free probability or rate to a floor so low that the log-likelihood of `rows` rows
   /// falls by less than 0.001.
   Hmm lift(const Hmm& model, double rows) const;
@@ -44,17 +56,8 @@ class ParameterSpace {
   Hmm follow(const Course& course, double length, const Hmm& third) const;
 
  private:
-  /// Adjacent values of one domain. A distribution is a group of its own.
-  struct Group {
-    std::size_t first;
-    std::size_t end;
-    Domain domain;
-  };
-
   void add(const Description& description, const Estimation& estimation);
   void add(const Parameter& parameter, const Estimation& estimation);
-  std::vector<double> flatten(const Hmm& model) const;
-  Hmm rebuild(const Hmm& model, std::span<const double> values, bool with_emissions) const;
   bool lift(const Group& group, double floor, std::span<double> values) const;
   void rescale(const Group& group, std::span<const double> like, std::span<double> values) const;
 

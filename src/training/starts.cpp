@@ -25,6 +25,8 @@ void shun(std::span<double> probabilities, std::size_t state) {
   for (double& probability : probabilities) probability /= total;
 }
 
+}  // namespace
+
 Hmm without_state(const Hmm& model, std::size_t state) {
   std::vector<double> start(model.start().begin(), model.start().end());
   shun(start, state);
@@ -32,8 +34,6 @@ Hmm without_state(const Hmm& model, std::size_t state) {
   for (std::size_t from = 0; from < moves.rows(); ++from) shun(moves.row(from), state);
   return model.with(start, moves, model.emissions());
 }
-
-}  // namespace
 
 Starts::Starts(const Estimator& estimator, std::span<const ColumnProfile> columns)
     : estimator_(estimator),

@@ -9,6 +9,9 @@
 
 namespace onegin::training {
 
+/// The model with next to no way into `state`.
+Hmm without_state(const Hmm& model, std::size_t state);
+
 /// Makes the models that a search climbs from. Each is an assignment of rows to groups, turned into
 /// parameters by the emissions' own M-step. The groups are the states or, where mixtures are free
 /// to trade them, the components.

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "training/estimator.hpp"
+
+namespace onegin::training {
+
+/// One degree of freedom: a direction in the flat vector of ParameterSpace.
+struct Axis {
+  std::size_t index = 0;  ///< Of the value that it raises.
+  Domain domain = Domain::real;
+  /// The value that moves too, by `coupling` times as much: the largest of a distribution by -1,
+  /// and the mirror image of a covariance by 1.
+  std::size_t partner = 0;
+  double coupling = 0;
+  /// For the emissions of a single state: which, and a number that it shares with the same axis of
+  /// the other states. One evaluation of the emissions serves all axes with that number.
+  std::size_t state = max_states;
+  std::size_t kind = 0;
+  double step = 0;  ///< For finite differences.
+
+  void move(std::span<double> values, double distance) const {
+    values[index] += distance;
+    values[partner] += coupling * distance;
+  }
+};
+
+/// The log-likelihood as a function of the flat parameters, near those of a fitted model.
+class Surface {
+ public:
+  /// Keeps a reference to `estimator`.
+  Surface(const Estimator& estimator, const Hmm& model);
+
+  const Estimator& estimator() const { return estimator_; }
+  const Hmm& model() const { return model_; }
+  const std::vector<double>& values() const { return values_; }
+  /// The axes along which the estimate is a smooth maximum.
+  std::span<const Axis> inner() const { return inner_; }
+  /// The others: it lies within a standard error of the end of its range, or a floor holds it.
+  std::span<const Axis> boundary() const { return boundary_; }
+
+  std::vector<double> moved(const Axis& axis, double distance) const;
+  /// Throws Error if they are out of range. A stationary start follows the transitions.
+  Hmm model_at(std::span<const double> values) const;
+  /// Along the inner axes. By Fisher's identity it is that of the expected log-likelihood of the
+  /// data with their states, so it takes one E-step.
+  std::vector<double> gradient(std::span<const double> values) const;
+
+ private:
+  struct Expected;
+
+  std::vector<Axis> find_axes() const;
+  bool calibrate_emissions(Axis& axis, const Expected& expected) const;
+  bool calibrate_chain(Axis& axis, const Expected& expected) const;
+  double chain_slope(const Axis& axis, std::span<const double> values,
+                     const Expected& expected) const;
+  std::vector<double> emission_terms(std::span<const double> values,
+                                     const Expected& expected) const;
+
+  const Estimator& estimator_;
+  Hmm model_;
+  std::vector<double> values_;
+  std::size_t chain_size_;
+  std::vector<Axis> inner_;
+  std::vector<Axis> boundary_;
+};
+
+}  // namespace onegin::training
