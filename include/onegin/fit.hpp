@@ -99,7 +99,7 @@ struct Candidate {
   double aic = 0;
   double bic = 0;
   double score = 0;        ///< By the chosen criterion; the lowest wins.
-  bool collapsed = false;  ///< Onto repeated values, so it loses to any that is not.
+  bool collapsed = false;  ///< Onto repeated values, so it loses to a sound fit of several states.
 };
 
 struct Fit {

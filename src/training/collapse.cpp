@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <utility>
 
@@ -19,7 +20,8 @@ constexpr double least_spare_rows = 2.5;
 EmissionsPtr refit(const Estimate& estimate, Estimation estimation, double factor,
                    std::size_t first, std::size_t end) {
   for (std::size_t column = first; column < end; ++column) {
-    estimation.variance_floors[column] *= factor;
+    double& floor = estimation.variance_floors[column];
+    floor = std::min(floor * factor, std::numeric_limits<double>::max() / 4);
   }
   return estimate.model.emissions()->reestimate(estimate.statistics.emissions, estimation);
 }
@@ -85,7 +87,9 @@ Standing CollapseTest::judge(const Estimate& estimate) const {
 std::vector<std::size_t> CollapseTest::floored_columns(const Estimate& estimate) const {
   constexpr double some = 0.1;
   std::vector<std::size_t> columns;
-  std::vector<std::pair<std::size_t, std::size_t>> ranges{{0, estimator_.data().columns()}};
+  const std::size_t all = estimator_.data().columns();
+  if (std::round(floored_cells(estimate, 0, all)) <= static_cast<double>(all)) return columns;
+  std::vector<std::pair<std::size_t, std::size_t>> ranges{{0, all}};
   while (!ranges.empty()) {
     const auto [first, end] = ranges.back();
     ranges.pop_back();

@@ -29,7 +29,7 @@ class CollapseTest {
   explicit CollapseTest(const Estimator& estimator);
 
   Standing judge(const Estimate& estimate) const;
-  /// Those in which some state rests on the floor.
+  /// Those in which some state rests on the floor, unless a single row accounts for that.
   std::vector<std::size_t> floored_columns(const Estimate& estimate) const;
 
  private:

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/fail.hpp"
 #include "base/value_type.hpp"
 
 namespace onegin::training {
@@ -85,6 +86,21 @@ void measure(std::vector<double> sample, ColumnProfile& profile) {
   profile.resolution = resolution_of(sample);
 }
 
+/// Variances are squares, which must neither overflow nor vanish.
+void check_scale(const ColumnProfile& profile, std::size_t column) {
+  constexpr double limit = 1e150;
+  if (profile.family != "gaussian" || profile.distinct == 0) return;
+  for (const Cell& cell : {profile.least, profile.most}) {
+    if (std::abs(cell.value) <= limit) continue;
+    throw DataError(
+        cell.row, column,
+        fmt::format("{} is too large to square; mend it or rescale the column", cell.value));
+  }
+  if (profile.resolution < 1 / limit) {
+    fail("{}: the differences between values are too small to square; rescale it", profile.name);
+  }
+}
+
 }  // namespace
 
 std::vector<ColumnProfile> profile_columns(const Sequences& data, const FitOptions& options) {
@@ -96,6 +112,11 @@ std::vector<ColumnProfile> profile_columns(const Sequences& data, const FitOptio
         name_of(named_by_init ? options.init->schema() : options.schema, column);
     profiles[column].family = family_of(options, column);
     measure(sorted_sample(data, column), profiles[column]);
+    check_scale(profiles[column], column);
+  }
+  const auto empty = [](const ColumnProfile& profile) { return profile.distinct == 0; };
+  if (!options.init && std::all_of(profiles.begin(), profiles.end(), empty)) {
+    fail("there are no data to fit: no value is a finite number");
   }
   return profiles;
 }

@@ -129,7 +129,9 @@ Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> column
 }
 
 bool better(const Candidate& candidate, const Candidate& other) {
-  return candidate.collapsed == other.collapsed ? candidate.score < other.score : other.collapsed;
+  // One state cannot collapse, so it would win even where a meter plainly goes on and off.
+  const bool alike = candidate.collapsed == other.collapsed || other.states == 1;
+  return alike ? candidate.score < other.score : other.collapsed;
 }
 
 Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& monitor) {

@@ -124,8 +124,9 @@ StateRange states_to_try(const Sequences& data, const FitOptions& options) {
   require(options.tied.size(), "tied");
   require(options.schema.states.size(), "the schema");
   const std::size_t labelled = labelled_states(data);
-  if (range.most == 0) range = labelled;
-  if (labelled > range.most) fail("the labels name {} states, not {}", labelled, range.most);
+  if (range.most == 0 && labelled > 1) range = labelled;
+  if (range.most > 0 && labelled > range.most)
+    fail("the labels name {} states, not {}", labelled, range.most);
   if (!options.init && range.most > most_states_to_search) {
     fail("{} states are too many to search for; the limit without init is {}", range.most,
          most_states_to_search);

@@ -46,7 +46,7 @@ double to_coordinate(double value, Domain domain) {
 /// Goes only part of the way from `last` to a boundary, since EM is slow to come back from one.
 double from_coordinate(double coordinate, Domain domain, double last) {
   constexpr double part = 0.01;
-  if (domain == Domain::positive) return std::exp(coordinate);
+  if (domain == Domain::positive) return std::clamp(std::exp(coordinate), last * part, last / part);
   if (domain == Domain::angle) return std::remainder(coordinate, 2 * std::numbers::pi);
   if (!may_be_zero(domain)) return coordinate;
   const double value = std::max(coordinate * std::abs(coordinate), part * last);

@@ -133,7 +133,10 @@ double Run::accept(Estimate next) {
   const double gain = next.objective - estimate_.objective;
   estimate_ = std::move(next);
   // A start from outside the constraints loses by its first step, which is no sign of a maximum.
-  if (iterations_ == 0) return std::abs(gain);
+  if (iterations_ == 0 && gain < -rounding * std::abs(estimate_.objective)) {
+    history_.clear();
+    return -gain;
+  }
   return gain > rounding * std::abs(estimate_.objective) ? gain : 0;
 }
 

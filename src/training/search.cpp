@@ -1,6 +1,7 @@
 #include "training/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "training/effort.hpp"
@@ -39,6 +40,7 @@ class Search {
         return starts_.fresh(attempt * effort_.starts + index, random);
       }));
     }
+    if (only_collapse_explains()) shortlist_ = {*race_.best_collapsed()};
   }
 
   /// The best few distinct optima, best first.
@@ -60,6 +62,19 @@ class Search {
   }
 
  private:
+  /// Whether the repeats of a value are a large part of the data and their only structure, as with
+  /// a meter that reads 0 when off. The best sound fit is then no better than a single state.
+  bool only_collapse_explains() const {
+    const Specification& specification = estimator_.specification();
+    const auto rows = static_cast<double>(estimator_.data().rows());
+    const std::optional<Contender>& rival = race_.best_collapsed();
+    const Standing& sound = shortlist_.front().standing;
+    if (sound.collapsed || !rival || rival->standing.merit < sound.merit + rows) return false;
+    const double alike = estimator_.step(estimator_.evaluate(specification.reference())).objective;
+    const auto parameters = static_cast<double>(specification.free_parameters());
+    return sound.merit - alike < parameters * std::log(rows) / 2;
+  }
+
   Contender race(std::size_t count, const std::function<Hmm(std::size_t, Random&)>& start) {
     // Each start has a stream of random numbers of its own, whichever thread makes it.
     const auto seeded = [&](std::size_t index) {

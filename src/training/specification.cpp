@@ -61,6 +61,16 @@ std::vector<double> concentrations(std::span<const double> probabilities, double
   return prior;
 }
 
+void check_priors(const FitOptions& options, const Emissions& emissions) {
+  for (const auto& [name, values] : options.estimation.priors) {
+    if (name == "start" || name == "transitions") continue;
+    const Description description = emissions.describe();
+    if (!takes_prior(description, name)) {
+      fail("{} emissions take no prior named \"{}\"", description.family, name);
+    }
+  }
+}
+
 Estimation implied_estimation(const FitOptions& options, const Hmm& reference,
                               std::span<const ColumnProfile> columns) {
   Estimation estimation = options.estimation;
@@ -96,6 +106,8 @@ Specification::Specification(const Sequences& data, const FitOptions& options, s
       reference_(options.init ? given_model(options) : blank_model(data, options, states)),
       estimation_(implied_estimation(options, reference_, columns)),
       space_(reference_, estimation_) {
+  if (space_.covers_emissions() && !options.textbook)
+    check_priors(options, *reference_.emissions());
   for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
     const auto length =
         static_cast<double>(data.offsets()[sequence + 1] - data.offsets()[sequence]);

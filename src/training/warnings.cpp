@@ -13,7 +13,7 @@ namespace {
 using Warnings = std::vector<std::string>;
 
 /// How many times the width of the bulk of a column a value lies beyond it to be an outlier.
-constexpr double outlier_distance = 2;
+constexpr double outlier_distance = 1.5;
 constexpr std::size_t most_named = 5;
 
 std::string place_of(const FitOptions& options, std::size_t row) {
@@ -29,19 +29,20 @@ std::string names_of(std::span<const ColumnProfile> columns, std::span<const std
   return names;
 }
 
-void warn_of_few_values(const Estimator& estimator, std::span<const ColumnProfile> columns,
-                        Warnings& warnings) {
+void warn_of_idle_columns(std::span<const ColumnProfile> columns, Warnings& warnings) {
   std::vector<std::size_t> constant;
+  std::vector<std::size_t> empty;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     if (columns[column].constant()) constant.push_back(column);
+    if (columns[column].distinct == 0) empty.push_back(column);
   }
-  const std::size_t states = estimator.specification().reference().states();
   if (!constant.empty()) {
     warnings.push_back(fmt::format("{}: the value is constant, so it says nothing about the states",
                                    names_of(columns, constant)));
-  } else if (columns.size() == 1 && !columns[0].symbolic() && columns[0].distinct < states) {
-    warnings.push_back(fmt::format("{} has only {} distinct values for {} states; try fewer states",
-                                   columns[0].name, columns[0].distinct, states));
+  }
+  if (!empty.empty()) {
+    warnings.push_back(fmt::format("{}: every value is missing, so nothing is learnt about it",
+                                   names_of(columns, empty)));
   }
 }
 
@@ -83,7 +84,8 @@ void warn_of_idle_states(const Estimate& estimate, const Estimator& estimator,
           fmt::format("state {} explains no rows, so the data do not determine its parameters; try "
                       "fewer states",
                       state));
-    } else if (std::find(outliers.begin(), outliers.end(), row) == outliers.end()) {
+    } else if (data.labels().empty() &&
+               std::find(outliers.begin(), outliers.end(), row) == outliers.end()) {
       warnings.push_back(fmt::format(
           "state {} explains only {}; if that is an outlier, mend it or use a family with heavier "
           "tails such as student-t, and otherwise try fewer states",
@@ -117,9 +119,15 @@ Warnings warnings_about(const Outcome& outcome, const Estimator& estimator,
   const FitOptions& options = estimator.specification().options();
   Warnings warnings;
   if (options.textbook) return warnings;
-  warn_of_few_values(estimator, columns, warnings);
+  warn_of_idle_columns(columns, warnings);
   const std::vector<std::size_t> outliers = warn_of_outliers(options, columns, warnings);
-  warn_of_idle_states(outcome.run.estimate(), estimator, order, outliers, warnings);
+  if (columns.size() == 1 && !columns[0].symbolic() && columns[0].distinct < order.size()) {
+    warnings.push_back(fmt::format(
+        "{} has fewer distinct values ({}) than there are states ({}); try fewer states",
+        columns[0].name, columns[0].distinct, order.size()));
+  } else if (order.size() > 1) {
+    warn_of_idle_states(outcome.run.estimate(), estimator, order, outliers, warnings);
+  }
   warn_of_collapse(outcome, estimator, columns, warnings);
   if (!outcome.run.converged(options.tolerance)) {
     warnings.push_back(fmt::format("the fit has not converged in {} iterations; allow more",

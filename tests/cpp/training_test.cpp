@@ -237,6 +237,14 @@ TEST(Pitfalls, ACollapsedFitLosesUnlessFloorsAreGiven) {
   EXPECT_NEAR(std::ranges::min(parameter(allowed.model, "covariances")), 1e-8, 1e-15);
 }
 
+TEST(Pitfalls, AMeterThatReadsZeroWhenOffHasTwoStates) {
+  Sample sample = two_levels().sample(300, 1);
+  for (std::size_t row = 0; row < 300; ++row) sample.observations(row, 0) *= sample.states[row];
+  const Fit found = fit(sample.observations, {.states = {1, 2}});
+  EXPECT_EQ(found.model.viterbi(sample.observations).states, sample.states);
+  EXPECT_TRUE(warns(found, "collapsed"));
+}
+
 TEST(Pitfalls, ANarrowStateIsNotTakenForACollapse) {
   const Hmm meter({0.2, 0.4, 0.4}, {{0.8, 0.1, 0.1}, {0.02, 0.9, 0.08}, {0.02, 0.08, 0.9}},
                   gaussian({{0.5}, {100}, {2000}}, {{1e-4}, {25}, {2500}}));
@@ -443,11 +451,15 @@ TEST(Options, ContradictionsAreRefused) {
       {.allowed = {{1, 1}, {0, 0}}},
       {.tied = {0, 2}},
       {.states = 2, .relevance = 10},
+      {.states = 2, .estimation = {.priors = {{"mean", {1}}}}},
       {.states = 2, .effort = 0},
       {.states = 2, .tolerance = not_a_number},
   };
   for (const FitOptions& options : refused) EXPECT_THROW(fit(data, options), Error);
-  EXPECT_THROW(fit(Values{}), Error);
+  for (const Values& unusable :
+       {Values{}, Values{not_a_number}, Values{1, 2, 1e200}, Values{1e-200, 0}}) {
+    EXPECT_THROW(fit(unusable), Error);
+  }
   const std::vector<State> labels{0, 1, 2, 2};
   EXPECT_THROW(fit(Sequences(data).with_labels(labels), {.states = 2}), Error);
 }
