@@ -11,6 +11,7 @@
 #include "onegin/schema.hpp"
 #include "onegin/sequences.hpp"
 #include "onegin/statistics.hpp"
+#include "onegin/structure.hpp"
 #include "onegin/transitions.hpp"
 
 namespace onegin {
@@ -52,17 +53,34 @@ struct Expectations {
 class Hmm {
  public:
   /// Throws Error unless the parts agree in size and each distribution sums to 1.
+  ///
+  /// If `transitions` has silent nodes, `start` covers them too, and those with no move out are
+  /// ends: each sequence must finish in one. "onegin/builder.hpp" makes such models by name.
   Hmm(std::vector<double> start, Transitions transitions, EmissionsPtr emissions,
       Schema schema = {});
+  /// With a hidden process that is more than one first-order chain.
+  Hmm(StructurePtr structure, EmissionsPtr emissions, Schema schema = {});
 
-  std::size_t states() const { return start_.size(); }
-  std::span<const double> start() const { return start_; }
-  const Transitions& transitions() const { return transitions_; }
+  /// Those that emit.
+  std::size_t states() const { return states_; }
+  /// Of the data: those of the emissions, and then any covariates.
+  std::size_t columns() const;
+  /// These two throw Error for a model with a structure, which describes its own parameters.
+  std::span<const double> start() const { return own_chain().start; }
+  const Transitions& transitions() const { return own_chain().transitions; }
+  /// Null for a first-order chain.
+  const StructurePtr& structure() const { return structure_; }
   const EmissionsPtr& emissions() const { return emissions_; }
   const Schema& schema() const { return *schema_; }
 
+  /// Whether it has neither a structure nor silent states, and so is its own expansion.
+  bool plain() const { return chain_ == expansion_; }
+  const Expansion& expansion() const { return *expansion_; }
+
   /// The same schema with other parameters.
   Hmm with(std::vector<double> start, Transitions transitions, EmissionsPtr emissions) const;
+  Hmm with(StructurePtr structure, EmissionsPtr emissions) const;
+  Hmm with(EmissionsPtr emissions) const;
 
   /// Summed over the sequences, each times its weight.
   double log_likelihood(const Sequences& data, Execution execution = {}) const;
@@ -78,6 +96,7 @@ class Hmm {
   Matrix pair_posteriors(const Sequences& data, Execution execution = {}) const;
 
   /// The most probable path. Ties go to the lowest state, deciding from the last row backwards.
+  /// Between two rows it takes the best route through any silent states.
   Path viterbi(const Sequences& data, Execution execution = {}) const;
   /// The most probable state of each row. As a path it may be impossible.
   Path posterior_path(const Sequences& data, Execution execution = {}) const;
@@ -95,9 +114,11 @@ class Hmm {
   Matrix residuals(const Sequences& data, const ResidualOptions& options = {},
                    Execution execution = {}) const;
 
-  Sample sample(std::size_t steps, std::uint64_t seed = 0) const;
+  /// It stops sooner if it reaches an end. `given` has a row for each step, with the columns that
+  /// the model conditions on and does not emit.
+  Sample sample(std::size_t steps, std::uint64_t seed = 0, const Matrix& given = {}) const;
 
-  /// The E-step.
+  /// The E-step. It counts the states and moves of the expansion.
   Statistics statistics(const Sequences& data, Execution execution = {}) const;
   /// With sequence weights, the posteriors are multiplied by them too.
   Expectations expectations(const Sequences& data, Execution execution = {}) const;
@@ -107,9 +128,15 @@ class Hmm {
  private:
   Hmm(std::vector<double> start, Transitions transitions, EmissionsPtr emissions,
       std::shared_ptr<const Schema> schema);
+  Hmm(StructurePtr structure, EmissionsPtr emissions, std::shared_ptr<const Schema> schema);
 
-  std::vector<double> start_;
-  Transitions transitions_;
+  const Expansion& own_chain() const;
+  void check_parts() const;
+
+  std::size_t states_;
+  std::shared_ptr<const Expansion> chain_;  ///< As it was given, if there is no structure.
+  StructurePtr structure_;
+  std::shared_ptr<const Expansion> expansion_;
   EmissionsPtr emissions_;
   std::shared_ptr<const Schema> schema_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "onegin/builder.hpp"
 #include "onegin/conjugate.hpp"
 #include "onegin/dataset.hpp"
 #include "onegin/error.hpp"

@@ -40,7 +40,8 @@ struct Schema {
   std::string by;    ///< The column that says which sequence a row belongs to.
   std::string time;  ///< The column that orders each sequence.
   Format format = Format::table;
-  Interval interval;  ///< Of the `time` column.
+  Interval interval;                ///< Of the `time` column.
+  std::vector<std::string> silent;  ///< The names of the states that emit nothing.
 
   std::vector<std::string> column_names() const {
     std::vector<std::string> names;

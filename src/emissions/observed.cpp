@@ -25,13 +25,16 @@ bool takes_infinities(const Emissions& emissions, const Tiles& rows) {
 
 }  // namespace
 
-Observed::Observed(const Emissions& emissions, const Sequences& data)
-    : emissions_(emissions), data_(data) {
+Observed::Observed(const Emissions& emissions, const Sequences& data,
+                   std::span<const std::size_t> reported)
+    : emissions_(emissions), data_(data), reported_(reported) {
   if (data.columns() != emissions.columns()) {
     fail("the data have {} column{}, but the model has {}", data.columns(),
          data.columns() == 1 ? "" : "s", emissions.columns());
   }
-  const auto states = static_cast<State>(emissions.states());
+  const auto states = static_cast<State>(
+      reported.empty() ? emissions.states()
+                       : *std::max_element(reported.begin(), reported.end()) + 1);
   for (std::size_t row = 0; row < data.labels().size(); ++row) {
     const State label = data.labels()[row];
     if (label < unlabelled || label >= states) {
@@ -82,9 +85,10 @@ void Observed::apply_labels(const kernels::Block& block, double* logs) const {
       const State label = data_.labels()[std::min(block.first[lane] + tile, data_.rows() - 1)];
       if (label == unlabelled) continue;
       double* row = logs + tile * states * lanes + lane;
-      const double kept = row[label * lanes];
-      for (std::size_t state = 0; state < states; ++state) row[state * lanes] = -infinity;
-      row[label * lanes] = kept;
+      for (std::size_t state = 0; state < states; ++state) {
+        const auto own = static_cast<State>(reported_.empty() ? state : reported_[state]);
+        if (own != label) row[state * lanes] = -infinity;
+      }
     }
   }
 }

@@ -11,12 +11,14 @@ namespace onegin {
 class Observed final : public inference::Evidence {
  public:
   /// Throws Error unless the data have the columns of the emissions, and labels among their states.
-  Observed(const Emissions& emissions, const Sequences& data);
+  /// With `reported`, a label allows all the states that are reported as it.
+  Observed(const Emissions& emissions, const Sequences& data,
+           std::span<const std::size_t> reported = {});
 
   /// These data under a chain, which is borrowed too.
   inference::Problem problem(std::span<const double> start, const Transitions& transitions,
                              unsigned threads) const {
-    return {start, transitions, {}, *this, data_.offsets(), data_.weights(), threads};
+    return {start, transitions, {}, *this, data_.offsets(), data_.weights(), threads, reported_};
   }
 
   std::size_t columns() const override { return data_.columns(); }
@@ -35,6 +37,7 @@ class Observed final : public inference::Evidence {
 
   const Emissions& emissions_;
   const Sequences& data_;
+  std::span<const std::size_t> reported_;
 };
 
 }  // namespace onegin

@@ -5,6 +5,7 @@
 #include "base/numbers.hpp"
 #include "base/scratch.hpp"
 #include "kernels/exponentiate.hpp"
+#include "kernels/mixture.hpp"
 
 namespace onegin::inference {
 namespace {
@@ -85,11 +86,28 @@ void Batch::accumulate(std::size_t step, std::size_t count, double* posteriors,
 
 void Batch::write(std::size_t step, std::size_t count, const double* probabilities,
                   double* out) const {
+  const std::span<const std::size_t> reported = problem_.reported;
+  if (reported.empty()) return write_columns(step, count, states(), probabilities, out);
+  const std::size_t columns = *std::max_element(reported.begin(), reported.end()) + 1;
+  const Scratch<> pooled(count * columns * width());
+  if (width() == lanes) {
+    kernels::pool_states(probabilities, count, columns, reported, pooled.data());
+  } else {
+    std::fill_n(pooled.data(), pooled.size(), 0.0);
+    for (std::size_t row = 0; row < count; ++row) {
+      for (const std::size_t column : reported) pooled[row * columns + column] += *probabilities++;
+    }
+  }
+  write_columns(step, count, columns, pooled.data(), out);
+}
+
+void Batch::write_columns(std::size_t step, std::size_t count, std::size_t columns,
+                          const double* probabilities, double* out) const {
   kernels::PerLane<double*> rows{};
   kernels::PerLane<std::size_t> counts{};
   for (std::size_t lane = 0; lane < legs_.size() && step < legs_[lane]->rows; ++lane) {
-    rows[lane] = out + (legs_[lane]->first + step) * states();
-    counts[lane] = remaining(legs_[lane]->own_rows(), step, count) * states();
+    rows[lane] = out + (legs_[lane]->first + step) * columns;
+    counts[lane] = remaining(legs_[lane]->own_rows(), step, count) * columns;
   }
   if (width() == lanes) return kernels::scatter(probabilities, rows, counts);
   std::copy_n(probabilities, counts[0], rows[0]);

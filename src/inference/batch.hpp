@@ -60,12 +60,15 @@ class Batch {
   /// more step.
   void accumulate(std::size_t step, std::size_t count, double* posteriors,
                   std::span<double> statistics) const;
-  /// Copies their probabilities to each leg's own rows of `out`, which is T x K.
+  /// Copies their probabilities to each leg's own rows of `out`, pooled as the problem reports
+  /// them.
   void write(std::size_t step, std::size_t count, const double* probabilities, double* out) const;
 
  private:
   kernels::Block rows_of(std::size_t step, std::size_t count) const;
   void evaluate(const kernels::Block& block, double* emissions, double* offsets) const;
+  void write_columns(std::size_t step, std::size_t count, std::size_t columns,
+                     const double* probabilities, double* out) const;
 
   const Problem& problem_;
   Legs legs_;

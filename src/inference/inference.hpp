@@ -22,6 +22,9 @@ struct Problem {
   std::span<const std::size_t> offsets;  ///< As in Sequences.
   std::span<const double> weights;       ///< Of the sequences; none means all 1.
   unsigned threads = 0;
+  /// For each state, the column of `filter` and of the posteriors that its probability is added to.
+  /// None means that each state has its own.
+  std::span<const std::size_t> reported;
 
   std::size_t states() const { return start.size(); }
   std::size_t nodes() const { return transitions.nodes(); }

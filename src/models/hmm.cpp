@@ -7,59 +7,46 @@
 #include "base/moments.hpp"
 #include "base/numbers.hpp"
 #include "emissions/estimation.hpp"
-#include "emissions/observed.hpp"
-#include "onegin/random.hpp"
+#include "models/posed.hpp"
+#include "models/silent.hpp"
 
 namespace onegin {
 namespace {
 
-std::span<const double> row_weights(const Transitions& transitions, std::size_t from) {
-  const std::size_t first = transitions.offsets()[from];
-  return transitions.weights().subspan(first, transitions.offsets()[from + 1] - first);
-}
-
-void check_chain(std::span<const double> start, const Transitions& transitions) {
-  if (start.size() != transitions.states()) {
-    fail("the start has {} states, but the transitions have {}", start.size(),
-         transitions.states());
+void check_chain(std::span<const double> start, const Transitions& transitions,
+                 const Schema& schema) {
+  if (start.size() != transitions.nodes()) {
+    fail("the start has {} states, but the transitions have {}", start.size(), transitions.nodes());
   }
-  for (std::size_t state = 0; state < start.size(); ++state) {
-    if (start[state] < 0 || std::isnan(start[state])) {
-      fail("start[{}] is {}, which is not a probability", state, start[state]);
+  const std::span<const std::size_t> offsets = transitions.offsets();
+  for (std::size_t node = 0; node < start.size(); ++node) {
+    if (start[node] < 0 || std::isnan(start[node])) {
+      fail("start[{}] is {}, which is not a probability", node, start[node]);
     }
-    const double total = sum(row_weights(transitions, state));
-    if (std::abs(total - 1) > sum_tolerance) {
-      fail("transitions[{}] sums to {}, not to 1", state, total);
-    }
+    const auto row =
+        transitions.weights().subspan(offsets[node], offsets[node + 1] - offsets[node]);
+    const bool end = row.empty() && node >= transitions.states();
+    if (end || std::abs(sum(row) - 1) <= sum_tolerance) continue;
+    if (schema.states.empty()) fail("transitions[{}] sums to {}, not to 1", node, sum(row));
+    fail("the transitions from \"{}\" sum to {}, not to 1",
+         node_names(schema, transitions.states(), start.size())[node], sum(row));
   }
   if (std::abs(sum(start) - 1) > sum_tolerance) fail("start sums to {}, not to 1", sum(start));
 }
 
-void check_schema(const Schema& schema, const Emissions& emissions) {
-  if (!schema.states.empty() && schema.states.size() != emissions.states()) {
-    fail("there are {} names for {} states", schema.states.size(), emissions.states());
-  }
-  if (!schema.columns.empty() && schema.columns.size() != emissions.columns()) {
-    fail("there are {} names for {} columns", schema.columns.size(), emissions.columns());
-  }
+Hmm reestimate_chain(const Hmm& model, const Statistics& statistics, const Estimation& estimation) {
+  const Transitions& transitions = model.transitions();
+  const std::span<const double> weights = transitions.weights();
+  const std::size_t nodes = transitions.nodes();
+  Parameter start{"start", {nodes}, {model.start().begin(), model.start().end()}};
+  estimate_distributions(statistics.start, estimation, start);
+  // Sparse rows do not fill this shape, so a prior is either one number or one for each entry.
+  const std::size_t rows = weights.size() == nodes * nodes ? nodes : 1;
+  Parameter moves{"transitions", {rows, nodes}, {weights.begin(), weights.end()}};
+  estimate_distributions(statistics.transitions, estimation, moves, transitions.offsets());
+  return model.with(std::move(start.values), transitions.with_weights(std::move(moves.values)),
+                    model.emissions()->reestimate(statistics.emissions, estimation));
 }
-
-/// A model and data, as a problem for the recursions.
-struct Posed {
-  Posed(const Hmm& model, const Sequences& data, Execution execution)
-      : observed(*model.emissions(), data),
-        problem(observed.problem(model.start(), model.transitions(), execution.threads)) {}
-
-  /// For results per row, which the weights of the sequences do not concern.
-  inference::Problem unweighted() const {
-    inference::Problem plain = problem;
-    plain.weights = {};
-    return plain;
-  }
-
-  Observed observed;
-  inference::Problem problem;
-};
 
 }  // namespace
 
@@ -67,23 +54,72 @@ Hmm::Hmm(std::vector<double> start, Transitions transitions, EmissionsPtr emissi
     : Hmm(std::move(start), std::move(transitions), std::move(emissions),
           std::make_shared<const Schema>(std::move(schema))) {}
 
+Hmm::Hmm(StructurePtr structure, EmissionsPtr emissions, Schema schema)
+    : Hmm(std::move(structure), std::move(emissions),
+          std::make_shared<const Schema>(std::move(schema))) {}
+
 Hmm::Hmm(std::vector<double> start, Transitions transitions, EmissionsPtr emissions,
          std::shared_ptr<const Schema> schema)
-    : start_(std::move(start)),
-      transitions_(std::move(transitions)),
+    : states_(transitions.states()),
+      chain_(std::make_shared<const Expansion>(
+          Expansion{std::move(start), std::move(transitions), emissions})),
+      expansion_(chain_),
       emissions_(std::move(emissions)),
       schema_(std::move(schema)) {
-  check_chain(start_, transitions_);
+  check_chain(chain_->start, chain_->transitions, *schema_);
+  check_parts();
+  if (chain_->start.size() == states_) return;
+  expansion_ = std::make_shared<const Expansion>(close_over_silence(*chain_, Routes::all));
+  if (sum(expansion_->start) == 0) fail("no state that emits can be reached from the start");
+}
+
+Hmm::Hmm(StructurePtr structure, EmissionsPtr emissions, std::shared_ptr<const Schema> schema)
+    : states_(structure ? structure->states() : 0),
+      structure_(std::move(structure)),
+      emissions_(std::move(emissions)),
+      schema_(std::move(schema)) {
+  if (structure_ == nullptr) fail("a model needs a structure, or a start and transitions");
+  check_parts();
+  expansion_ = std::make_shared<const Expansion>(structure_->expand(emissions_));
+}
+
+void Hmm::check_parts() const {
   if (emissions_ == nullptr) fail("a model needs emissions");
-  if (emissions_->states() != states()) {
+  if (emissions_->states() != states_) {
     fail("the emissions have {} states, but the transitions have {}", emissions_->states(),
-         states());
+         states_);
   }
-  check_schema(*schema_, *emissions_);
+  const auto check_names = [](std::size_t names, std::size_t count, std::string_view things) {
+    if (names != 0 && names != count) fail("there are {} names for {} {}", names, count, things);
+  };
+  check_names(schema_->states.size(), states_, "states");
+  check_names(schema_->silent.size(), chain_ ? chain_->start.size() - states_ : 0, "silent states");
+  check_names(schema_->columns.size(), columns(), "columns");
+}
+
+std::size_t Hmm::columns() const {
+  return emissions_->columns() + (structure_ ? structure_->covariates() : 0);
+}
+
+const Expansion& Hmm::own_chain() const {
+  if (chain_ == nullptr) {
+    fail("this needs a first-order chain, and the model has the structure \"{}\" instead",
+         structure_->describe().family);
+  }
+  return *chain_;
 }
 
 Hmm Hmm::with(std::vector<double> start, Transitions transitions, EmissionsPtr emissions) const {
   return {std::move(start), std::move(transitions), std::move(emissions), schema_};
+}
+
+Hmm Hmm::with(StructurePtr structure, EmissionsPtr emissions) const {
+  return {std::move(structure), std::move(emissions), schema_};
+}
+
+Hmm Hmm::with(EmissionsPtr emissions) const {
+  if (structure_) return with(structure_, std::move(emissions));
+  return with(chain_->start, chain_->transitions, std::move(emissions));
 }
 
 double Hmm::log_likelihood(const Sequences& data, Execution execution) const {
@@ -97,7 +133,10 @@ std::vector<double> Hmm::log_likelihoods(const Sequences& data, Execution execut
 
 Matrix Hmm::filter(const Sequences& data, Execution execution) const {
   Matrix result = Matrix::unset(data.rows(), states());
-  inference::filter(Posed(*this, data, execution).unweighted(), result.values().data());
+  const Posed posed(*this, data, execution);
+  inference::Problem unfinished = posed.unweighted();
+  unfinished.end = {};
+  inference::filter(unfinished, result.values().data());
   return result;
 }
 
@@ -108,20 +147,16 @@ Matrix Hmm::posteriors(const Sequences& data, Execution execution) const {
   return result;
 }
 
-Matrix Hmm::pair_posteriors(const Sequences& data, Execution execution) const {
-  std::size_t pairs = data.rows();
-  for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
-    if (data.offsets()[sequence] < data.offsets()[sequence + 1]) --pairs;
-  }
-  Matrix result = Matrix::unset(pairs, states() * states());
-  inference::smooth(Posed(*this, data, execution).unweighted(), {.pairs = result.values().data()});
-  return result;
-}
-
 Path Hmm::viterbi(const Sequences& data, Execution execution) const {
   Path path{Buffer<State>(data.rows())};
-  path.log_probability =
-      sum(inference::viterbi(Posed(*this, data, execution).unweighted(), path.states.data()));
+  const auto run = [&](const Expansion& chain) {
+    return sum(inference::viterbi(Posed(chain, data, execution).unweighted(), path.states.data()));
+  };
+  const bool silent = !plain() && structure_ == nullptr;
+  path.log_probability = silent ? run(close_over_silence(*chain_, Routes::best)) : run(expansion());
+  if (const std::vector<std::size_t>& reported = expansion().reported; !reported.empty()) {
+    for (State& state : path.states) state = static_cast<State>(reported[state]);
+  }
   return path;
 }
 
@@ -144,19 +179,6 @@ double Hmm::log_probability(const Sequences& data, std::span<const State> states
   return sum(log_likelihoods(data.with_labels(states)));
 }
 
-Sample Hmm::sample(std::size_t steps, std::uint64_t seed) const {
-  Sample result{Matrix::unset(steps, emissions_->columns()), Buffer<State>(steps)};
-  Random random(seed);
-  std::size_t state = random.choose(start_);
-  for (std::size_t step = 0; step < steps; ++step) {
-    result.states[step] = static_cast<State>(state);
-    emissions_->sample(state, random, result.observations.row(step));
-    const std::size_t entry = random.choose(row_weights(transitions_, state));
-    state = transitions_.destinations()[transitions_.offsets()[state] + entry];
-  }
-  return result;
-}
-
 Statistics Hmm::statistics(const Sequences& data, Execution execution) const {
   Statistics result;
   inference::smooth(Posed(*this, data, execution).problem, {.statistics = &result});
@@ -172,20 +194,18 @@ Expectations Hmm::expectations(const Sequences& data, Execution execution) const
 }
 
 Hmm Hmm::reestimate(const Statistics& statistics, const Estimation& estimation) const {
-  const std::span<const double> weights = transitions_.weights();
-  if (statistics.start.size() != states() || statistics.transitions.size() != weights.size() ||
-      statistics.layout != emissions_->statistics_layout() ||
+  const Expansion& chain = expansion();
+  if (statistics.start.size() != chain.start.size() ||
+      statistics.end.size() != chain.start.size() ||
+      statistics.transitions.size() != chain.transitions.weights().size() ||
+      statistics.layout != chain.emissions->statistics_layout() ||
       statistics.emissions.size() != layout_size(statistics.layout)) {
     fail("these statistics come from a model of another shape");
   }
-  Parameter start{"start", {states()}, start_};
-  estimate_distributions(statistics.start, estimation, start);
-  // Sparse rows do not fill this shape, so a prior is either one number or one for each entry.
-  const std::size_t rows = weights.size() == states() * states() ? states() : 1;
-  Parameter moves{"transitions", {rows, states()}, {weights.begin(), weights.end()}};
-  estimate_distributions(statistics.transitions, estimation, moves, transitions_.offsets());
-  return with(std::move(start.values), transitions_.with_weights(std::move(moves.values)),
-              emissions_->reestimate(statistics.emissions, estimation));
+  if (structure_) return structure_->reestimate(*this, statistics, estimation);
+  if (plain()) return reestimate_chain(*this, statistics, estimation);
+  return reestimate_chain(*this, with_silent_routes(statistics, start(), transitions()),
+                          estimation);
 }
 
 }  // namespace onegin

@@ -1,0 +1,61 @@
+#include "models/sampling.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/numbers.hpp"
+#include "onegin/hmm.hpp"
+
+namespace onegin {
+namespace {
+
+void check_given(const Matrix& given, std::size_t steps, std::size_t columns) {
+  if (given.columns() != columns || (columns > 0 && given.rows() < steps)) {
+    fail("to sample {} steps, this model needs as many rows of its {} given column{}, not {} x {}",
+         steps, columns, columns == 1 ? "" : "s", given.rows(), given.columns());
+  }
+  const auto infinite = std::find_if(given.values().begin(), given.values().end(),
+                                     [](double value) { return std::isinf(value); });
+  if (infinite != given.values().end()) fail("a given value is {}; it must be finite", *infinite);
+}
+
+}  // namespace
+
+std::size_t draw_next(const Transitions& transitions, std::size_t from, Random& random) {
+  const std::span<const std::size_t> offsets = transitions.offsets();
+  std::size_t node = from;
+  while (offsets[node] < offsets[node + 1]) {
+    const auto row =
+        transitions.weights().subspan(offsets[node], offsets[node + 1] - offsets[node]);
+    node = transitions.destinations()[offsets[node] + random.choose(row)];
+    if (node < transitions.states()) break;
+  }
+  return node;
+}
+
+Sample Hmm::sample(std::size_t steps, std::uint64_t seed, const Matrix& given) const {
+  const Expansion& chain = expansion();
+  const std::size_t covariates = columns() - emissions()->columns();
+  check_given(given, steps, covariates);
+  Sample result{Matrix::unset(steps, columns()), Buffer<State>(steps)};
+  Random random(seed);
+  std::size_t state = random.choose(chain.start, sum(chain.start));
+  for (std::size_t step = 0; step < steps; ++step) {
+    const std::span<double> row = result.observations.row(step);
+    std::copy_n(given.row(step).begin(), given.columns(), row.last(given.columns()).begin());
+    if (step > 0) {
+      state = structure_ ? structure_->draw(chain, state, row.last(covariates), random)
+                         : draw_next(chain.transitions, state, random);
+    }
+    if (state >= chain.start.size()) {
+      result.states.resize(step);
+      return {{step, columns(), result.observations.values().first(step * columns())},
+              std::move(result.states)};
+    }
+    result.states[step] = static_cast<State>(chain.reported_as(state));
+    chain.emissions->sample(state, random, row);
+  }
+  return result;
+}
+
+}  // namespace onegin
