@@ -20,6 +20,9 @@ namespace {
 constexpr double step_size = 0.01;
 /// The slope, in those standard errors, beyond which the estimate is not a free maximum.
 constexpr double steepest = 0.2;
+/// A value that is fewer than this many of them from the end of its range is at the boundary. For a
+/// probability, that means half an expected event.
+constexpr double nearest = 0.7;
 constexpr std::size_t most_calibrations = 40;
 /// Stands in for minus infinity, whose weight is zero.
 constexpr double lowest_log = -1e30;
@@ -54,12 +57,14 @@ struct Surface::Expected {
     const Prior prior(estimator.specification().estimation().priors, table.name, table.shape[0],
                       seen.size(), 1);
     for (std::size_t index = 0; index < seen.size(); ++index) {
+      events.push_back(seen[index]);
       counts.push_back(std::max(seen[index] + (prior[index] - 1), 0.0));
     }
   }
 
   Matrix posteriors;  ///< With a last row of zeros, for the blocks that run beyond the data.
-  std::vector<double> counts;  ///< Of the start and the transitions, with those of their priors.
+  std::vector<double> events;  ///< Expected uses of the start and the transitions.
+  std::vector<double> counts;  ///< The same with those of their priors.
 };
 
 Surface::Surface(const Estimator& estimator, const Hmm& model)
@@ -124,7 +129,7 @@ bool Surface::calibrate_chain(Axis& axis, const Expected& expected) const {
   const double error = 1 / std::sqrt(expected.counts[axis.index] / value / value +
                                      expected.counts[axis.partner] / partner / partner);
   axis.step = step_size * error;
-  return expected.counts[axis.index] > 1 &&
+  return expected.events[axis.index] > nearest * nearest &&
          std::abs(chain_slope(axis, values_, expected)) * error < steepest;
 }
 
@@ -143,7 +148,7 @@ bool Surface::calibrate_emissions(Axis& axis, const Expected& expected) const {
       const double above = height(axis.step);
       const double below = height(-axis.step);
       const double errors = std::sqrt(std::max((middle - above) + (middle - below), 0.0));
-      if (errors < step_size && step == longest) return false;
+      if (errors < nearest * step_size && step == longest) return false;
       if (errors > step_size / 2 && errors < 2 * step_size) {
         return std::abs(above - below) / 2 / errors < steepest;
       }

@@ -39,7 +39,7 @@ class Surface {
   const std::vector<double>& values() const { return values_; }
   /// The axes along which the estimate is a smooth maximum.
   std::span<const Axis> inner() const { return inner_; }
-  /// The others: it lies within a standard error of the end of its range, or a floor holds it.
+  /// The others: it lies at or near the end of its range, or a floor holds it.
   std::span<const Axis> boundary() const { return boundary_; }
 
   std::vector<double> moved(const Axis& axis, double distance) const;
