@@ -1,4 +1,5 @@
 #include <memory>
+#include <optional>
 
 #include "commands.hpp"
 #include "common.hpp"
@@ -8,6 +9,7 @@ namespace onegin::cli {
 namespace {
 
 enum class Algorithm { viterbi, posterior };
+enum class Residuals { ordinary, forecast };
 
 struct Decode {
   std::string model_path;
@@ -16,26 +18,57 @@ struct Decode {
   Algorithm algorithm = Algorithm::viterbi;
   bool posteriors = false;
   bool segments = false;
+  std::size_t best = 0;
+  std::size_t draws = 0;
+  std::optional<Residuals> residuals;
+  ResidualOptions residual_options;
+
+  void check() const {
+    if (segments && (posteriors || residuals || best > 0 || draws > 0)) {
+      throw UsageError("give --segments without --posteriors, --residuals, --best or --draws");
+    }
+    if (best > 0 && draws > 0) throw UsageError("give --best or --draws, not both");
+    if (algorithm != Algorithm::viterbi && (best > 0 || draws > 0)) {
+      throw UsageError("--best and --draws choose their own paths; leave out --algorithm");
+    }
+    if (residual_options.randomised && !residuals)
+      throw UsageError("--randomised needs --residuals");
+  }
+
+  std::vector<Path> find_paths(const Hmm& model, const Sequences& sequences) const {
+    const Execution execution = input.execution();
+    if (best > 0) return model.best_paths(sequences, best, execution);
+    if (draws > 0) return model.sample_paths(sequences, draws, residual_options.seed, execution);
+    std::vector<Path> paths;
+    paths.push_back(algorithm == Algorithm::viterbi ? model.viterbi(sequences, execution)
+                                                    : model.posterior_path(sequences, execution));
+    return paths;
+  }
 
   void run() {
-    if (posteriors && segments) throw UsageError("give --posteriors or --segments, not both");
+    check();
     const Hmm model = input.follow(model_path);
     RowTexts rows;
     const Dataset data = input.read(&rows);
     const Sequences sequences = data.sequences();
     const Execution execution = input.execution();
-    const Path path = data.explaining([&] {
-      return algorithm == Algorithm::viterbi ? model.viterbi(sequences, execution)
-                                             : model.posterior_path(sequences, execution);
-    });
+    const std::vector<Path> paths = data.explaining([&] { return find_paths(model, sequences); });
     const Matrix probabilities = posteriors ? model.posteriors(sequences, execution) : Matrix();
+    residual_options.forecast = residuals == Residuals::forecast;
+    const Matrix scores =
+        residuals ? model.residuals(sequences, residual_options, execution) : Matrix();
     input.warn(data.warnings());
 
     Output output(output_path);
     if (segments) {
-      write_segments(output, model, data, rows, path.states);
+      write_segments(output, model, data, rows, paths.front().states);
     } else {
-      write_states(output, model, data, rows, {path.states, posteriors ? &probabilities : nullptr},
+      write_states(output, model, data, rows,
+                   {.states = paths.front().states,
+                    .probabilities = posteriors ? &probabilities : nullptr,
+                    .paths = std::span(paths).first(best > 0 || draws > 0 ? paths.size() : 0),
+                    .log_probabilities = best > 0,
+                    .residuals = residuals ? &scores : nullptr},
                    execution);
     }
     output.commit();
@@ -58,6 +91,15 @@ Command decode_command() {
        choice<Algorithm>("--algorithm", "viterbi|posterior", decode->algorithm,
                          "The likeliest path (the default), or each row's likeliest state")},
       [decode] { decode->run(); }};
+  command.add(
+      "Uncertainty",
+      {count("--best", decode->best, 1, "The N likeliest paths, with their log probabilities"),
+       count("--draws", decode->draws, 1, "N paths drawn from the posterior"),
+       choice<Residuals>("--residuals", "ordinary|forecast", decode->residuals,
+                         "Add pseudo-residuals, given all the other rows or only the earlier ones"),
+       flag("--randomised", decode->residual_options.randomised,
+            "Place a discrete value at random on its step, not in the middle"),
+       count("--seed", decode->residual_options.seed, 0, "By default 0, so runs repeat")});
   decode->input.add_options(command);
   return command;
 }

@@ -115,11 +115,30 @@ Options training_options(FitOptions& options) {
   };
 }
 
+Options uncertainty_options(UncertaintyOptions& options) {
+  return {
+      flag("--intervals", options.intervals,
+           "A standard error and an interval for every parameter"),
+      number("--level", options.level,
+             fmt::format("Of the intervals; by default {}", options.level)),
+      flag("--bootstrap", options.bootstrap, "Take every interval from the parametric bootstrap"),
+      count("--resamples", options.resamples, 1,
+            fmt::format("Data sets that the bootstrap fits; by default {}", options.resamples)),
+      count("--chains", options.chains, 1,
+            fmt::format("Of Gibbs sampling; by default {}", options.chains)),
+      count("--draws", options.draws, 1,
+            fmt::format("That each chain keeps; by default {}", options.draws)),
+      count("--burn-in", options.burn_in, 0,
+            fmt::format("Draws that each chain discards first; by default {}", options.burn_in)),
+  };
+}
+
 }  // namespace
 
 void add_fit_options(Command& command, FitOptions& options, Choices& choices) {
   command.add("Model", model_options(options, choices));
   command.add("Training", training_options(options));
+  command.add("Uncertainty", uncertainty_options(options.uncertainty));
 }
 
 }  // namespace onegin::cli

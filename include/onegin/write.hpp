@@ -16,6 +16,11 @@ namespace onegin {
 struct StepResults {
   std::span<const State> states;
   const Matrix* probabilities = nullptr;  ///< If given, a column `p_<state>` for each state.
+  /// If there are any, columns `state_1`, `state_2` and so on take the place of `state`.
+  std::span<const Path> paths;
+  bool log_probabilities = false;  ///< Whether each path has a column `log_probability_<n>` too.
+  const Matrix* residuals =
+      nullptr;  ///< If given, a column `residual_<column>` for each of its own.
 };
 
 /// The input rows in their order, plus `state`; an input column of that name becomes `input_state`.

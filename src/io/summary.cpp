@@ -8,6 +8,7 @@
 #include "io/model_format.hpp"
 #include "io/parameter_grid.hpp"
 #include "io/text.hpp"
+#include "io/uncertainty.hpp"
 #include "onegin/dataset.hpp"
 #include "onegin/json.hpp"
 
@@ -123,6 +124,7 @@ std::string summary(const Hmm& model) { return describe(model, {}); }
 
 std::string summary(const Fit& fit) {
   std::string text = describe(fit.model, fit.shares);
+  text += io::uncertainty_text(fit);
   if (fit.candidates.size() > 1) text += '\n' + candidates_table(fit);
   text += fmt::format(
       "\nLog-likelihood {:.4f}, AIC {:.3f}, BIC {:.3f}, {}\n{} after {}", fit.log_likelihood,
@@ -136,22 +138,24 @@ std::string summary(const Fit& fit) {
 std::string to_json(const Fit& fit) {
   std::vector<std::string> candidates;
   for (const Candidate& tried : fit.candidates) candidates.push_back(candidate_object(tried));
-  return json::object({{"log_likelihood", json::number(fit.log_likelihood)},
-                       {"states", std::to_string(fit.model.states())},
-                       {"parameters", std::to_string(fit.parameters)},
-                       {"aic", json::number(fit.aic)},
-                       {"bic", json::number(fit.bic)},
-                       {"converged", fit.converged ? "true" : "false"},
-                       {"iterations", std::to_string(fit.iterations)},
-                       {"starts", std::to_string(fit.starts)},
-                       {"agreeing_starts", std::to_string(fit.agreeing_starts)},
-                       {"columns", json::texts(fit.model.schema().column_names())},
-                       {"shares", json::numbers(fit.shares)},
-                       {"history", json::numbers(fit.history)},
-                       {"candidates", json::list(candidates)},
-                       {"warnings", json::texts(fit.warnings)},
-                       {"model", io::model_object(fit.model)}}) +
-         '\n';
+  json::Members members{{"log_likelihood", json::number(fit.log_likelihood)},
+                        {"states", std::to_string(fit.model.states())},
+                        {"parameters", std::to_string(fit.parameters)},
+                        {"aic", json::number(fit.aic)},
+                        {"bic", json::number(fit.bic)},
+                        {"converged", fit.converged ? "true" : "false"},
+                        {"iterations", std::to_string(fit.iterations)},
+                        {"starts", std::to_string(fit.starts)},
+                        {"agreeing_starts", std::to_string(fit.agreeing_starts)},
+                        {"columns", json::texts(fit.model.schema().column_names())},
+                        {"shares", json::numbers(fit.shares)},
+                        {"history", json::numbers(fit.history)},
+                        {"candidates", json::list(candidates)},
+                        {"warnings", json::texts(fit.warnings)},
+                        {"model", io::model_object(fit.model)}};
+  for (auto& member : io::uncertainty_members(fit.uncertainty))
+    members.push_back(std::move(member));
+  return json::object(members) + '\n';
 }
 
 std::string to_dot(const Hmm& model) {

@@ -79,11 +79,24 @@ void write_blocks(Output& output, std::size_t count, unsigned threads, Format fo
 /// The columns that are added to each row.
 class ResultColumns {
  public:
-  ResultColumns(const Hmm& model, const StepResults& results)
-      : results_(results), names_({"state"}) {
-    for (const std::string& state : full_schema(model).states) {
-      states_.push_back(cell(state) + (results.probabilities == nullptr ? '\n' : ','));
+  ResultColumns(const Hmm& model, const StepResults& results) : results_(results) {
+    const Schema schema = full_schema(model);
+    if (results.paths.empty()) names_.emplace_back("state");
+    for (std::size_t path = 1; path <= results.paths.size(); ++path) {
+      names_.push_back("state_" + std::to_string(path));
+    }
+    for (std::size_t path = 1; path <= results.paths.size() && results.log_probabilities; ++path) {
+      names_.push_back("log_probability_" + std::to_string(path));
+      append_number(log_probabilities_, results.paths[path - 1].log_probability, ',');
+    }
+    for (const std::string& state : schema.states) {
+      states_.push_back(cell(state) + ',');
       if (results.probabilities != nullptr) names_.push_back("p_" + state);
+    }
+    for (std::size_t at = 0; results.residuals != nullptr && at < results.residuals->columns();
+         ++at) {
+      const std::string& name = schema.columns[at].name;
+      names_.push_back("residual_" + (name.empty() ? io::name_by_position(at) : name));
     }
   }
 
@@ -100,10 +113,15 @@ class ResultColumns {
   }
 
   void append(std::string& text, std::size_t step) const {
-    text += states_[results_.states[step]];
-    if (results_.probabilities == nullptr) return;
-    for (const double probability : results_.probabilities->row(step))
-      append_number(text, probability, ',');
+    if (results_.paths.empty()) text += states_[results_.states[step]];
+    for (const Path& path : results_.paths) text += states_[path.states[step]];
+    if (results_.log_probabilities) text += log_probabilities_;
+    if (results_.probabilities != nullptr) {
+      for (const double value : results_.probabilities->row(step)) append_number(text, value, ',');
+    }
+    if (results_.residuals != nullptr) {
+      for (const double value : results_.residuals->row(step)) append_value(text, value, {});
+    }
     text.back() = '\n';
   }
 
@@ -111,6 +129,7 @@ class ResultColumns {
   const StepResults& results_;
   std::vector<std::string> names_;
   std::vector<std::string> states_;
+  std::string log_probabilities_;
 };
 
 /// The row at which each block starts.
