@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <ctime>
 #include <functional>
 #include <random>
 #include <string>
@@ -150,17 +150,17 @@ Trial attempt(const Kind& kind, std::size_t seed) {
   const Matrix data = truth.sample(rows, seed).observations;
 
   const onegin::Fit informed = onegin::fit(data, {.init = truth, .threads = 1});
-  const auto begin = std::chrono::steady_clock::now();
+  const std::clock_t begin = std::clock();
   const onegin::Fit found =
       onegin::fit(data, {.states = states, .emissions = kind.shape, .threads = 1});
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - begin;
+  const double seconds = static_cast<double>(std::clock() - begin) / CLOCKS_PER_SEC;
   const double shortfall = informed.log_likelihood - found.log_likelihood;
   if (shortfall > allowed_shortfall) {
     std::printf("  %s, seed %zu: %zu states, staying %.2f, %zu rows: short by %.2f%s\n",
                 kind.name.c_str(), seed, states, staying, rows, shortfall,
                 informed.warnings.empty() ? "" : " (of a fit with warnings)");
   }
-  return {shortfall <= allowed_shortfall, elapsed.count()};
+  return {shortfall <= allowed_shortfall, seconds};
 }
 
 }  // namespace

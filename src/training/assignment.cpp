@@ -74,24 +74,6 @@ Statistics chain_statistics(const Transitions& transitions, const Sequences& dat
   return statistics;
 }
 
-std::vector<State> draw_assignment(const Hmm& model, const Sequences& data, Random& random,
-                                   Execution execution) {
-  Matrix filtered = model.filter(data, execution);
-  const Matrix moves = model.transitions().matrix();
-  std::vector<State> assignment(data.rows());
-  for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
-    const std::size_t end = data.offsets()[sequence + 1];
-    for (std::size_t row = end; row-- > data.offsets()[sequence];) {
-      const std::span<double> odds = filtered.row(row);
-      for (std::size_t state = 0; state < odds.size() && row + 1 < end; ++state) {
-        odds[state] *= moves(state, assignment[row + 1]);
-      }
-      assignment[row] = static_cast<State>(random.choose(odds, sum(odds)));
-    }
-  }
-  return assignment;
-}
-
 std::vector<std::size_t> rows_of(std::span<const State> assignment, std::size_t state) {
   std::vector<std::size_t> rows(assignment.size());
   std::size_t count = 0;

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "onegin/hmm.hpp"
-#include "onegin/random.hpp"
 
 // An assignment gives each row a state, or leaves it `unlabelled`.
 
@@ -19,10 +18,6 @@ std::vector<double> emission_statistics(const Emissions& emissions, const Sequen
 /// The assignment's first states and moves, with a little added to every count, and no emissions.
 Statistics chain_statistics(const Transitions& transitions, const Sequences& data,
                             std::span<const State> assignment);
-
-/// A path drawn from the posterior.
-std::vector<State> draw_assignment(const Hmm& model, const Sequences& data, Random& random,
-                                   Execution execution);
 
 std::vector<std::size_t> rows_of(std::span<const State> assignment, std::size_t state);
 

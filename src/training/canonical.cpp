@@ -24,18 +24,19 @@ std::vector<std::size_t> canonical_order(const Emissions& emissions, std::size_t
 }
 
 Hmm reordered(const Hmm& model, std::span<const std::size_t> order) {
-  if (std::is_sorted(order.begin(), order.end())) return model;
+  if (order.size() == model.states() && std::is_sorted(order.begin(), order.end())) return model;
   std::vector<double> start;
   Matrix moves = Matrix::unset(order.size(), order.size());
-  for (std::size_t from = 0; from < order.size(); ++from) {
-    start.push_back(model.start()[order[from]]);
-    for (std::size_t to = 0; to < order.size(); ++to) {
-      moves(from, to) = model.transitions()(order[from], order[to]);
+  for (std::size_t to = 0; to < order.size(); ++to) {
+    const auto copies = static_cast<double>(std::count(order.begin(), order.end(), order[to]));
+    start.push_back(model.start()[order[to]] / copies);
+    for (std::size_t from = 0; from < order.size(); ++from) {
+      moves(from, to) = model.transitions()(order[from], order[to]) / copies;
     }
   }
   return model.with(
       start, moves,
-      make_emissions(select_states(model.emissions()->describe(), order.size(), order)));
+      make_emissions(select_states(model.emissions()->describe(), model.states(), order)));
 }
 
 }  // namespace onegin::training

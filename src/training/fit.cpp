@@ -12,6 +12,7 @@
 #include "training/excerpt.hpp"
 #include "training/options.hpp"
 #include "training/search.hpp"
+#include "training/twins.hpp"
 #include "training/uncertainty/uncertainty.hpp"
 #include "training/uncertainty/variational.hpp"
 #include "training/warnings.hpp"
@@ -107,6 +108,8 @@ Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> column
   std::size_t fixed = fixed_states(estimator.data(), options);
   if (options.method == Method::variational && !options.init) {
     outcome.run = empty_surplus_states(outcome.run, estimator, std::exchange(fixed, max_states));
+  } else if (fixed == 0 && options.schema.states.empty()) {
+    outcome = or_with_twins(std::move(outcome), estimator, columns);
   }
   const Estimate& estimate = outcome.run.estimate();
   const std::vector<std::size_t> order = canonical_order(*estimate.model.emissions(), fixed);

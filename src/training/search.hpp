@@ -17,6 +17,7 @@ struct Outcome {
   /// The columns in which a fit that lost to this one, though its likelihood was higher, had
   /// collapsed onto many rows.
   std::vector<std::size_t> tempting_columns;
+  bool twins = false;  ///< Whether some states are copies of another.
 };
 
 /// Trains to convergence from `init`, or without it from the best start that a search can find.

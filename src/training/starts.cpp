@@ -99,8 +99,10 @@ std::vector<Starts::Vacancy> Starts::vacancies(const Hmm& model, std::size_t cou
   while (vacancies.size() < std::min(count, groups_)) {
     const std::size_t group = argmax(remaining);
     remaining[group] = -infinity;
-    vacancies.push_back({group, draw_assignment(without_state(whole, group), data_, random,
-                                                estimator_.execution())});
+    const Path path = without_state(whole, group)
+                          .sample_paths(data_, 1, random(), estimator_.execution())
+                          .front();
+    vacancies.push_back({group, {path.states.begin(), path.states.end()}});
   }
   return vacancies;
 }

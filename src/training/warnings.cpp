@@ -73,6 +73,14 @@ void warn_of_idle_states(const Estimate& estimate, const Estimator& estimator,
   const Sequences& data = estimator.data();
   const double row_weight = estimator.specification().rows() / static_cast<double>(data.rows());
   const std::vector<double> rows = occupancies(estimate);
+  if (estimator.specification().options().method == Method::variational) {
+    const auto empty =
+        std::count_if(rows.begin(), rows.end(), [&](double held) { return held < row_weight / 2; });
+    if (empty > 0)
+      warnings.push_back(fmt::format(
+          "the data do not need {} of the {} states, which are left empty", empty, rows.size()));
+    return;
+  }
   Path path;
   for (std::size_t state = 0; state < order.size(); ++state) {
     if (rows[order[state]] > 1.5 * row_weight) continue;
@@ -129,6 +137,10 @@ Warnings warnings_about(const Outcome& outcome, const Estimator& estimator,
     warn_of_idle_states(outcome.run.estimate(), estimator, order, outliers, warnings);
   }
   warn_of_collapse(outcome, estimator, columns, warnings);
+  if (outcome.twins) {
+    warnings.emplace_back(
+        "some states are copies of another, since no sound fit uses them all; try fewer states");
+  }
   if (!outcome.run.converged(options.tolerance)) {
     warnings.push_back(fmt::format("the fit has not converged in {} iterations; allow more",
                                    outcome.run.iterations()));

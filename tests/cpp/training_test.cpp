@@ -237,6 +237,17 @@ TEST(Pitfalls, ACollapsedFitLosesUnlessFloorsAreGiven) {
   EXPECT_NEAR(std::ranges::min(parameter(allowed.model, "covariances")), 1e-8, 1e-15);
 }
 
+TEST(Pitfalls, StatesThatCouldOnlyCollapseDoNotSpoilTheFit) {
+  Matrix data = simulate(two_levels(), 300);
+  for (double& value : data.values()) value = std::abs(value - 4) < 0.6 ? 4 : value;
+  const double two = fit(data, {.states = 2}).log_likelihood;
+  for (const std::size_t states : {3, 5}) {
+    const Fit found = fit(data, {.states = states, .effort = 0.3});
+    EXPECT_GT(found.log_likelihood, two - 0.5);
+    EXPECT_GT(std::ranges::min(parameter(found.model, "covariances")), 1e-4);
+  }
+}
+
 TEST(Pitfalls, AMeterThatReadsZeroWhenOffHasTwoStates) {
   Sample sample = two_levels().sample(300, 1);
   for (std::size_t row = 0; row < 300; ++row) sample.observations(row, 0) *= sample.states[row];
