@@ -65,7 +65,7 @@ EmissionsPtr draw_emissions(Random& random, const Shape& shape) {
     for (Matrix& covariance : covariances) covariance = draw_covariance(random, shape.columns);
     return multivariate_gaussian(means, covariances);
   }
-  const EmissionsPtr diagonal =
+  EmissionsPtr diagonal =
       gaussian(means, draw(means.rows(), means.columns(), [&] { return 0.5 + random.uniform(); }));
   if (components == 1) return diagonal;
   return mixture(draw_distributions(random, shape.states, components), diagonal);

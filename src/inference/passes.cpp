@@ -55,6 +55,16 @@ void record_reached(const Batch& batch, std::span<const Recursion> recursions, s
   }
 }
 
+/// Returns how many of the `running` lanes go on after `step`, and records where the rest are.
+std::size_t before_step(const Batch& batch, std::span<const Recursion> recursions,
+                        std::size_t running, std::size_t step) {
+  for (; running > 0 && batch.legs()[running - 1]->rows == step + 1; --running) {
+    if (batch.legs()[running - 1]->reached != nullptr)
+      record_reached(batch, recursions, running - 1);
+  }
+  return running;
+}
+
 /// The log weight, on the lane's scale, of the paths that leave its last row by its `exit`.
 double leaving_weight(const Batch& batch, const double* filtered, std::size_t lane) {
   Leg& leg = *batch.legs()[lane];
@@ -104,10 +114,7 @@ bool ForwardPass::run(const BlockDone& done) const {
     for (std::size_t step = 0; step < count;) {
       // The sweep pauses before and after the last step of each leg.
       const std::size_t to_last = legs[running - 1]->rows - 1 - (first + step);
-      std::size_t continuing = running;
-      while (continuing > 0 && legs[continuing - 1]->rows == first + step + 1) {
-        if (legs[--continuing]->reached != nullptr) record_reached(batch, recursions, continuing);
-      }
+      const std::size_t continuing = before_step(batch, recursions, running, first + step);
       const kernels::Steps steps{.count = std::clamp<std::size_t>(to_last, 1, count - step),
                                  .emissions = emissions.block(first).from(step),
                                  .offsets = offsets.block(first).from(step),

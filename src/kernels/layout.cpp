@@ -228,9 +228,10 @@ bool look_up(const Tiles& rows, const double* table, std::size_t symbols, std::s
   const Scratch<std::int64_t> indices(rows.count * lanes);
   if (!find_indices(rows, symbols, indices.data())) return false;
   const LookUp job{rows.count, indices.data(), table, symbols, stride};
-  // Shuffles need the table's columns as vectors, and making those takes a few tiles' time.
-  const bool shuffles =
-      vector_size > 2 && symbols <= 2 * vector_size && !rows.missing && rows.count >= 4;
+  // Shuffles need the table's columns as vectors, and making those takes a few tiles' time. They
+  // write column by column, which would thrash the cache if there were many.
+  const bool shuffles = vector_size > 2 && symbols <= 2 * vector_size && !rows.missing &&
+                        rows.count >= 4 && width <= 24;
   for (std::size_t first = 0; first < width + (extra == nullptr ? 0 : 1); first += vector_size) {
     const std::size_t count = std::min(vector_size, width - first);
     const Columns to{out + first * lanes, width * lanes, count,

@@ -57,7 +57,8 @@ class InRegister {
   HWY_INLINE W shifted(std::size_t /*at*/, std::ptrdiff_t shift) const {
     const auto sources = hn::Add(hn::Iota(indices, 0), hn::Set(indices, shift));
     const auto order = hn::IndicesFromVec(tag, hn::And(sources, hn::Set(indices, vector_size - 1)));
-    return {hn::TableLookupLanes(weights_.value, order), hn::TableLookupLanes(weights_.exponent, order)};
+    return {hn::TableLookupLanes(weights_.value, order),
+            hn::TableLookupLanes(weights_.exponent, order)};
   }
 
  private:
@@ -185,8 +186,10 @@ class LoneSweeper {
         for (std::size_t index = 0; index < ways * Count; ++index) {
           const std::size_t source = base + index / Count;
           if (source >= states) break;
-          const double* weights = weights_ + panel_index(states, source, first + index % Count * vector_size);
-          sums[index / Count][index % Count].add(filtered_.broadcast(source), load(weights), source);
+          const double* weights =
+              weights_ + panel_index(states, source, first + index % Count * vector_size);
+          sums[index / Count][index % Count].add(filtered_.broadcast(source), load(weights),
+                                                 source);
         }
       }
       ONEGIN_UNROLL
@@ -202,13 +205,15 @@ class LoneSweeper {
   }
 
   HWY_INLINE Vector term_exponent(std::size_t diagonal, std::size_t at) const {
-    return hn::Add(filtered_.shifted(at, shifts_[diagonal]).exponent, load(exponents_ + diagonal * padded_ + at));
+    return hn::Add(filtered_.shifted(at, shifts_[diagonal]).exponent,
+                   load(exponents_ + diagonal * padded_ + at));
   }
 
   HWY_INLINE void move_diagonals(std::size_t at) {
     Sum sum;
     if constexpr (arithmetic == Arithmetic::wide) {
-      for (std::size_t diagonal = 0; diagonal < shifts_.size(); ++diagonal) sum.include(term_exponent(diagonal, at));
+      for (std::size_t diagonal = 0; diagonal < shifts_.size(); ++diagonal)
+        sum.include(term_exponent(diagonal, at));
     }
     for (std::size_t diagonal = 0; diagonal < shifts_.size(); ++diagonal) {
       const Vector filtered = filtered_.shifted(at, shifts_[diagonal]).value;
@@ -219,7 +224,8 @@ class LoneSweeper {
         sum.add(filtered, weight, static_cast<std::size_t>(shifts_[diagonal]));
       }
     }
-    if constexpr (arithmetic == Arithmetic::best) {  // So far the sources are relative to the targets.
+    if constexpr (arithmetic ==
+                  Arithmetic::best) {  // So far the sources are relative to the targets.
       sum.best_source = hn::Add(sum.best_source, hn::Iota(Follower::bits, at));
     }
     finish(sum, at);
@@ -229,7 +235,8 @@ class LoneSweeper {
     totals.scale[0] += hn::GetLane(follower_.scale);
     totals.offset[0] += hn::GetLane(follower_.offset);
     if constexpr (arithmetic == Arithmetic::scaled) {
-      totals.lowest[0] = std::min(totals.lowest[0], hn::GetLane(hn::MinOfLanes(tag, follower_.lowest)));
+      totals.lowest[0] =
+          std::min(totals.lowest[0], hn::GetLane(hn::MinOfLanes(tag, follower_.lowest)));
     }
   }
 
@@ -256,7 +263,8 @@ auto lone_sweeper(Arithmetic arithmetic) {
 
 void sweep_alone(Arithmetic arithmetic, const Operator& move, const Steps& steps, double* predicted,
                  Totals& totals) {
-  const auto run = move.states <= vector_size ? lone_sweeper<InRegister>(arithmetic) : lone_sweeper<InMemory>(arithmetic);
+  const auto run = move.states <= vector_size ? lone_sweeper<InRegister>(arithmetic)
+                                              : lone_sweeper<InMemory>(arithmetic);
   run(move, steps, predicted, totals);
 }
 
