@@ -72,6 +72,7 @@ class Dataset {
   /// The column that orders the rows or plainly indexes them, if there is one.
   const std::string& index() const { return index_; }
   const std::vector<std::string>& warnings() const { return source_.warnings; }
+  const Position& position() const { return source_.position; }
 
   /// Of the table.
   std::size_t rows() const { return rows_; }

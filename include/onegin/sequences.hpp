@@ -18,6 +18,20 @@ inline constexpr State unlabelled = -1;
 
 enum class ValueType { float64, float32, int64, int32, uint8 };
 
+/// The ends of one piece of data that are run in several (docs/large-data.md).
+///
+/// A piece begins with the last row of the piece before, which holds their sequence together. That
+/// row's results and counts belong to the later piece. Each vector has a logarithm for each state
+/// of the model's expansion, and leaves out the emission of the shared row.
+struct Cuts {
+  std::vector<double> entry;  ///< What the piece before `reached`; none for the first piece.
+  /// What the next piece `returned`; none for the last piece, and zeros while it is not known.
+  std::vector<double> exit;
+  std::vector<double> reached;  ///< Receives the forward weights at the last row.
+  /// Receives the backward weights at the first row, or from `viterbi` the state of the best path.
+  std::vector<double> returned;
+};
+
 /// Rows of observations, divided into sequences.
 ///
 /// The values are borrowed, so they must outlive this object. They are stored row by row, one
@@ -46,6 +60,10 @@ class Sequences {
   /// counts as two copies.
   Sequences with_weights(std::span<const double> weights) const;
 
+  /// The same data as a piece with borrowed ends, which a model's `log_likelihood`, `statistics`,
+  /// `posteriors` and `viterbi` read and write. Their results over all the pieces add up exactly.
+  Sequences with_cuts(Cuts& cuts) const;
+
   std::size_t rows() const { return offsets_.back(); }
   std::size_t columns() const { return columns_; }
   /// The number of sequences.
@@ -54,6 +72,8 @@ class Sequences {
   std::span<const std::size_t> offsets() const { return offsets_; }
   std::span<const State> labels() const { return labels_; }
   std::span<const double> weights() const { return weights_; }
+  /// Null unless these data are a piece.
+  Cuts* cuts() const { return cuts_; }
 
   double value(std::size_t row, std::size_t column) const;
   const void* values() const { return values_; }
@@ -72,6 +92,7 @@ class Sequences {
   std::vector<std::size_t> offsets_;
   std::span<const State> labels_;
   std::span<const double> weights_;
+  Cuts* cuts_ = nullptr;
 };
 
 }  // namespace onegin

@@ -35,6 +35,16 @@ struct TableColumn {
   }
 };
 
+/// Where a table stands among the pieces of larger data. Each piece begins with the last row of
+/// the one before.
+struct Position {
+  bool first = true;
+  bool last = true;
+  std::size_t earlier_steps = 0;  ///< Of its first sequence, before the shared row.
+
+  bool whole() const { return first && last; }
+};
+
 /// Data as they stand in a file or a data frame. `Dataset` turns them into what a model takes.
 struct Table {
   std::vector<TableColumn> columns;  ///< Of one size.
@@ -52,6 +62,7 @@ struct Table {
   std::function<std::string(std::size_t row)> place;
   std::vector<std::string> unread;  ///< The names of the source's other columns, for messages.
   std::vector<std::string> warnings;
+  Position position;
 
   std::size_t rows() const { return columns.empty() ? 0 : columns.front().size(); }
   /// The place of a row, and of its cell in `column` if that is given.

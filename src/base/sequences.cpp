@@ -51,6 +51,16 @@ Sequences Sequences::with_weights(std::span<const double> weights) const {
   return weighted;
 }
 
+Sequences Sequences::with_cuts(Cuts& cuts) const {
+  if ((!cuts.entry.empty() && offsets_[1] == 0) ||
+      (!cuts.exit.empty() && offsets_[count() - 1] == rows())) {
+    fail("a piece cannot be cut in an empty sequence");
+  }
+  Sequences piece = *this;
+  piece.cuts_ = &cuts;
+  return piece;
+}
+
 double Sequences::value(std::size_t row, std::size_t column) const {
   return with_typed(values_, type_, [&](const auto* values) {
     return static_cast<double>(values[row * columns_ + column]);

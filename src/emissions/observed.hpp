@@ -18,7 +18,8 @@ class Observed final : public inference::Evidence {
   /// These data under a chain, which is borrowed too.
   inference::Problem problem(std::span<const double> start, const Transitions& transitions,
                              unsigned threads) const {
-    return {start, transitions, {}, *this, data_.offsets(), data_.weights(), threads, reported_};
+    return {start,           transitions, {},        *this,       data_.offsets(),
+            data_.weights(), threads,     reported_, data_.cuts()};
   }
 
   std::size_t columns() const override { return data_.columns(); }

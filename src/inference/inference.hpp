@@ -25,6 +25,7 @@ struct Problem {
   /// For each state, the column of `filter` and of the posteriors that its probability is added to.
   /// None means that each state has its own.
   std::span<const std::size_t> reported;
+  Cuts* cuts = nullptr;  ///< If the data are one piece of several.
 
   std::size_t states() const { return start.size(); }
   std::size_t nodes() const { return transitions.nodes(); }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "inference/transfer.hpp"
-#include "onegin/error.hpp"
 
 namespace onegin::inference {
 namespace {
@@ -63,13 +63,40 @@ Slices::Slices(const Problem& problem, Paths paths, std::size_t longest_in_lanes
       log_start_(logarithms(problem.start)),
       log_end_(logarithms(problem.end)) {
   cut();
+  if (problem.cuts != nullptr) connect_to_other_pieces();
+}
+
+std::size_t Slices::seams_in(std::size_t sequence) const {
+  const std::size_t length = problem_.length(sequence);
+  return length > plan_.longest_whole ? divide_up(length - 1, plan_.slice) - 1 : 0;
+}
+
+const double* Slices::entry_of(std::size_t sequence) const {
+  const Cuts* cuts = problem_.cuts;
+  const bool continued = cuts != nullptr && sequence == 0 && !cuts->entry.empty();
+  return continued ? cuts->entry.data() : log_start_.data();
+}
+
+const double* Slices::exit_of(std::size_t sequence) const {
+  const Cuts* cuts = problem_.cuts;
+  if (cuts != nullptr && sequence + 1 == problem_.sequences() && !cuts->exit.empty())
+    return cuts->exit.data();
+  return log_end_.empty() ? nullptr : log_end_.data();
+}
+
+void Slices::connect_to_other_pieces() {
+  Cuts& cuts = *problem_.cuts;
+  for (const std::size_t size : {cuts.entry.size(), cuts.exit.size()}) {
+    if (size != 0 && size != problem_.states())
+      fail("a cut has {} weights, but the chain has {} states", size, problem_.states());
+  }
+  cuts.returned.resize(cuts.entry.size());
+  cuts.reached.resize(cuts.exit.size());
+  if (!cuts.entry.empty()) legs_.front().returned = cuts.returned.data();
+  if (!cuts.exit.empty()) legs_.back().reached = cuts.reached.data();
 }
 
 void Slices::cut() {
-  const auto seams_in = [&](std::size_t sequence) {
-    const std::size_t length = problem_.length(sequence);
-    return length > plan_.longest_whole ? divide_up(length - 1, plan_.slice) - 1 : 0;
-  };
   std::size_t seam_count = 0;
   for (std::size_t sequence = 0; sequence < problem_.sequences(); ++sequence) {
     seam_count += seams_in(sequence);
@@ -84,8 +111,8 @@ void Slices::cut() {
     legs_.push_back({.sequence = sequence,
                      .first = problem_.offsets[sequence],
                      .rows = problem_.length(sequence),
-                     .entry = log_start_.data(),
-                     .exit = log_end_.empty() ? nullptr : log_end_.data()});
+                     .entry = entry_of(sequence),
+                     .exit = exit_of(sequence)});
     for (std::size_t left = seams_in(sequence); left > 0; --left, vector += 4 * states) {
       Leg& before = legs_.back();
       Leg& after = legs_.emplace_back(before);
@@ -113,16 +140,15 @@ void Slices::guess(Direction direction) {
       const std::size_t steps = std::min(plan_.warm_up, available);
       warm_ups.push_back({.first = row - steps,
                           .rows = steps + 1,
-                          .entry = steps == available ? log_start_.data() : flat.data(),
+                          .entry = steps == available ? entry_of(sequence) : flat.data(),
                           .reached = seam.entry.data()});
     } else {
       const std::size_t available = problem_.offsets[sequence + 1] - 1 - row;
       const std::size_t steps = std::min(plan_.warm_up, available);
-      warm_ups.push_back(
-          {.first = row,
-           .rows = steps + 1,
-           .exit = steps == available && !log_end_.empty() ? log_end_.data() : nullptr,
-           .returned = seam.exit.data()});
+      warm_ups.push_back({.first = row,
+                          .rows = steps + 1,
+                          .exit = steps == available ? exit_of(sequence) : nullptr,
+                          .returned = seam.exit.data()});
     }
   }
   carry(problem_, addresses(warm_ups), paths_, direction);
@@ -195,9 +221,7 @@ void Slices::score() {
   std::vector<Leg*> unscored = legs();
   if (plan_.strategy != Strategy::guess) {
     // Finding the exact entries has scored the slices.
-    std::erase_if(unscored, [](const Leg* leg) {
-      return leg->reached != nullptr || leg->returned != nullptr;
-    });
+    std::erase_if(unscored, [&](const Leg* leg) { return seams_in(leg->sequence) > 0; });
   }
   rerun(std::move(unscored));
   settle(Direction::forward, rerun);

@@ -45,6 +45,10 @@ class Slices {
 
  private:
   void cut();
+  std::size_t seams_in(std::size_t sequence) const;
+  const double* entry_of(std::size_t sequence) const;
+  const double* exit_of(std::size_t sequence) const;
+  void connect_to_other_pieces();
   void guess(Direction direction);
   void mend_in_turn(Direction direction, const Mend& mend, const Rerun& rerun);
   std::size_t impossible_row(const Leg& leg) const;

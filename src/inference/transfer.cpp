@@ -38,15 +38,17 @@ class Transfers {
                        combine([&](std::size_t to) { return arrived[to] + leaving(index, to); });
       } else {
         slice.score += subtract_largest(arrived.span());
-        std::copy_n(arrived.data(), states_, seams.front().entry.begin());
-        seams = seams.subspan(1);
+        std::copy_n(arrived.data(), states_, slice.reached);
       }
+      if (seams.empty() || seams.front().before != &slice) continue;
+      std::copy_n(arrived.data(), states_, seams.front().entry.begin());
+      seams = seams.subspan(1);
     }
   }
 
   void run_backward(std::span<const Seam> seams) {
     for (std::size_t index = slices_.size(); index-- > 0;) {
-      if (slices_[index]->returned == nullptr) continue;
+      if (seams.empty() || seams.back().after != slices_[index]) continue;
       const double* core = cores_[index].reached;
       const std::span<double> exit = seams.back().exit;
       for (std::size_t from = 0; from < states_; ++from) {

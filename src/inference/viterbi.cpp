@@ -79,6 +79,11 @@ class Tracer {
   kernels::PerLane<State*> paths_{};
 };
 
+void insist_on(State state, std::span<double> logs) {
+  std::fill(logs.begin(), logs.end(), -infinity);
+  logs[state] = 0;
+}
+
 }  // namespace
 
 std::vector<double> viterbi(const Problem& problem, State* out) {
@@ -104,12 +109,15 @@ std::vector<double> viterbi(const Problem& problem, State* out) {
   const Slices::Mend join_paths = [&](const Seam& seam) {
     const State state = out[seam.after->first];
     if (seam.before->last_state == state) return false;
-    std::fill(seam.exit.begin(), seam.exit.end(), -infinity);
-    seam.exit[state] = 0;
+    insist_on(state, seam.exit);
     return true;
   };
   std::vector<double> totals = slices.totals();
   slices.mend_all(Direction::backward, join_paths, run);
+  if (Cuts* cuts = problem.cuts) {
+    if (!cuts->exit.empty()) out[problem.rows() - 1] = slices.legs().back()->last_state;
+    if (!cuts->entry.empty()) insist_on(out[0], cuts->returned);
+  }
   return totals;
 }
 
