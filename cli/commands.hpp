@@ -11,5 +11,6 @@ Command score_command();
 Command decode_command();
 Command sample_command();
 Command show_command();
+Command chain_command();
 
 }  // namespace onegin::cli

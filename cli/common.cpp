@@ -60,6 +60,12 @@ Option output_option(std::string& path) {
   return text("-o,--output", "FILE", path, "Write here instead of to standard output");
 }
 
+Options sample_options(SampleOptions& options) {
+  return {count("--steps", options.steps, 1, "Of each sequence; by default 100"),
+          count("--sequences", options.sequences, 1, "By default 1"),
+          count("--seed", options.seed, 0, "By default 0, so runs repeat")};
+}
+
 void Input::add_options(Command& command) {
   command.add("Options", {{"DATA", "FILE...",
                            "Tables, FASTA or text, with or without gzip; - is standard input",
@@ -70,10 +76,14 @@ void Input::add_options(Command& command) {
   command.add("Files (found from each file unless given)", file_options(reading, choices));
 }
 
-Hmm Input::follow(const std::string& model_path) {
+void Input::check_apart_from(const std::string& model_path) const {
   if (model_path == "-" && std::count(paths.begin(), paths.end(), "-") > 0) {
     throw UsageError("the model and the data cannot both come from standard input");
   }
+}
+
+Hmm Input::follow(const std::string& model_path) {
+  check_apart_from(model_path);
   Hmm model = load(model_path);
   choices.model = full_schema(model);
   return model;

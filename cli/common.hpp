@@ -7,6 +7,7 @@
 #include "command.hpp"
 #include "onegin/dataset.hpp"
 #include "onegin/read.hpp"
+#include "onegin/write.hpp"
 
 // What several commands share.
 
@@ -15,6 +16,7 @@ namespace onegin::cli {
 Option model_argument(std::string& path);
 /// `-o`, for a result that goes to standard output by default.
 Option output_option(std::string& path);
+Options sample_options(SampleOptions& options);
 
 /// The data of a command, and how it runs on them.
 struct Input {
@@ -26,6 +28,8 @@ struct Input {
   /// DATA, what its columns are for, how it is written, `--threads` and `--quiet`.
   void add_options(Command& command);
 
+  /// Throws UsageError if both would come from standard input.
+  void check_apart_from(const std::string& model_path) const;
   /// Loads a model, which the data then have to match.
   Hmm follow(const std::string& model_path);
   Dataset read(RowTexts* rows = nullptr) const;

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
                            decode_command(),
                            sample_command(),
                            show_command(),
+                           chain_command(),
                        }};
     dispatch(root, argc, argv);
     return 0;

@@ -25,15 +25,13 @@ struct Sampling {
 
 Command sample_command() {
   const auto sampling = std::make_shared<Sampling>();
-  SampleOptions& options = sampling->options;
-  return {"sample",
-          "Simulate observations and their states",
-          "  onegin sample model.json --steps 1000 --seed 7 -o simulated.csv",
-          {model_argument(sampling->model_path), output_option(sampling->output_path),
-           count("--steps", options.steps, 1, "Of each sequence; by default 100"),
-           count("--sequences", options.sequences, 1, "By default 1"),
-           count("--seed", options.seed, 0, "By default 0, so runs repeat")},
-          [sampling] { sampling->run(); }};
+  Command command{"sample",
+                  "Simulate observations and their states",
+                  "  onegin sample model.json --steps 1000 --seed 7 -o simulated.csv",
+                  {model_argument(sampling->model_path), output_option(sampling->output_path)},
+                  [sampling] { sampling->run(); }};
+  command.add("Options", sample_options(sampling->options));
+  return command;
 }
 
 }  // namespace onegin::cli

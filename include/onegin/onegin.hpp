@@ -1,6 +1,7 @@
 #pragma once
 
 #include "onegin/builder.hpp"
+#include "onegin/chain_io.hpp"
 #include "onegin/conjugate.hpp"
 #include "onegin/dataset.hpp"
 #include "onegin/error.hpp"

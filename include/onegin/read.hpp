@@ -19,6 +19,7 @@ struct ReadOptions {
   char delimiter = 0;    ///< A space stands for any run of spaces and tabs.
   char decimal = 0;      ///< '.' or ','.
   std::optional<bool> header;
+  bool all_text = false;  ///< Whether to keep every cell as written, such as ids of many digits.
   unsigned threads = 0;
 };
 

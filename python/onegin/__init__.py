@@ -4,6 +4,7 @@
 >>> model.viterbi(data).states
 """
 
+from ._chain import ChainFit, MarkovChain, fit_chain
 from ._core import (
     __version__,
     family_names,
@@ -26,7 +27,9 @@ from ._emissions import (
 )
 from ._errors import DataError, Error, ImpossibleSequence
 from ._fit import Candidate, Fit, fit
-from ._hmm import HMM, Expectations, Gradients, Path, Sample, load
+from ._hmm import HMM, Expectations, Gradients, Path, Sample
+from ._load import load
+from ._pagerank import Ranks, pagerank
 from ._progress import Progress
 from ._statistics import Statistics
 from ._uncertainty import Intervals
@@ -35,6 +38,7 @@ __all__ = [
     "HMM",
     "Candidate",
     "Categorical",
+    "ChainFit",
     "CustomEmissions",
     "DataError",
     "DataOptions",
@@ -47,20 +51,24 @@ __all__ = [
     "Gradients",
     "ImpossibleSequence",
     "Intervals",
+    "MarkovChain",
     "Mixture",
     "Path",
     "Poisson",
     "Precomputed",
     "Product",
     "Progress",
+    "Ranks",
     "Sample",
     "Statistics",
     "Tied",
     "__version__",
     "family_names",
     "fit",
+    "fit_chain",
     "instruction_set",
     "instruction_sets",
     "load",
+    "pagerank",
     "use_instruction_set",
 ]

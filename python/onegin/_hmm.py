@@ -399,11 +399,6 @@ class HMM:
         return arranged
 
 
-def load(path: str | os.PathLike[str]) -> HMM:
-    """Reads a model file."""
-    return HMM._wrap(_core.load(os.fspath(path)))
-
-
 def _transitions(weights: Any) -> _core.Transitions:
     if not hasattr(weights, "tocoo"):
         return _core.Transitions.dense(floats(weights, "transitions", 2))

@@ -26,5 +26,6 @@ void bind_statistics(nb::module_& module);
 void bind_hmm(nb::module_& module);
 void bind_uncertainty(nb::module_& module);
 void bind_fit(nb::module_& module);
+void bind_chain(nb::module_& module);
 
 }  // namespace onegin::python

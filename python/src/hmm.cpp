@@ -73,7 +73,6 @@ void bind_model_files(nb::module_& module) {
   using Released = nb::call_guard<WithoutGil>;
   module.def(
       "save", [](const Hmm& model, const std::string& path) { save(model, path); }, Released());
-  module.def("load", load, Released());
   module.def("to_json", [](const Hmm& model) { return to_json(model); });
   module.def("from_json", [](std::string_view text) { return from_json(text); });
   module.def("summary", [](const Hmm& model) { return summary(model); });

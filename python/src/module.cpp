@@ -56,4 +56,5 @@ NB_MODULE(_core, module) {
   python::bind_hmm(module);
   python::bind_uncertainty(module);
   python::bind_fit(module);
+  python::bind_chain(module);
 }

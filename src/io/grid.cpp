@@ -44,4 +44,12 @@ std::string rounded(double value) {
   return size >= 1e4 && size < 1e12 ? fmt::format("{:.0f}", value) : fmt::format("{:.5g}", value);
 }
 
+std::string rounded_probability(double value) {
+  return value == 0 ? "0" : fmt::format("{:.4f}", value);
+}
+
+std::string rounded_duration(double steps) {
+  return steps < 0 || std::isinf(steps) ? "forever" : rounded(steps);
+}
+
 }  // namespace onegin::io

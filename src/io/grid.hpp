@@ -25,5 +25,9 @@ class Grid {
 
 /// To about five digits.
 std::string rounded(double value);
+/// To four decimals; only zero itself is "0".
+std::string rounded_probability(double value);
+/// Expected steps, which may be infinite.
+std::string rounded_duration(double steps);
 
 }  // namespace onegin::io

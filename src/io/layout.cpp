@@ -151,6 +151,7 @@ Layout plan_layout(const Excerpt& excerpt, const Header& header, const Choices& 
   }
   apply_choices(layout.fields, header.names, choices);
   for (std::size_t column = 0; column < needed.size(); ++column) {
+    if (options.all_text) layout.fields[column].kind = Kind::name;
     if (!needed[column]) layout.fields[column].kind = Kind::skipped;
   }
   return layout;

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "io/model_format.hpp"
+#include "io/model_parts.hpp"
 #include "onegin/dataset.hpp"
 #include "onegin/json.hpp"
 #include "onegin/model_file.hpp"
@@ -10,27 +11,6 @@ namespace onegin {
 namespace {
 
 using json::Layout;
-
-void add_schema(json::Members& members, const Schema& schema) {
-  if (schema.format != Format::table) {
-    members.emplace_back("format", json::text(io::format_names[static_cast<int>(schema.format)]));
-  }
-  std::vector<std::string> columns;
-  for (const Column& column : schema.columns) {
-    const std::string name = json::text(column.name);
-    const json::Members full = {{"name", name}, {"symbols", json::texts(column.symbols)}};
-    columns.push_back(column.symbols.empty() ? name : json::object(full, Layout::one_line));
-  }
-  if (!columns.empty()) members.emplace_back("columns", json::list(columns));
-  if (!schema.by.empty()) members.emplace_back("by", json::text(schema.by));
-  if (!schema.time.empty()) members.emplace_back("time", json::text(schema.time));
-  if (schema.interval != Interval()) {
-    const json::Members interval = {
-        {"unit", json::text(io::unit_names[static_cast<int>(schema.interval.unit)])},
-        {"size", json::number(schema.interval.size)}};
-    members.emplace_back("interval", json::object(interval, Layout::one_line));
-  }
-}
 
 std::string transitions_value(const Hmm& model) {
   const Transitions& transitions = model.transitions();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/dot.hpp"
 #include "io/grid.hpp"
 #include "io/model_format.hpp"
 #include "io/parameter_grid.hpp"
@@ -39,13 +40,6 @@ std::string heading(const Hmm& model, const Description& description) {
   return text;
 }
 
-std::string probability(double value) { return value == 0 ? "0" : fmt::format("{:.4f}", value); }
-
-/// Expected steps in a state on each visit.
-std::string duration(double staying) {
-  return staying >= 1 ? "forever" : io::rounded(1 / (1 - staying));
-}
-
 std::string describe(const Hmm& model, std::span<const double> shares) {
   const Schema schema = full_schema(model);
   const Description description = model.emissions()->describe();
@@ -58,16 +52,18 @@ std::string describe(const Hmm& model, std::span<const double> shares) {
     grid.add("share", states,
              [&](auto state) { return fmt::format("{:.1f}%", 100 * shares[state]); });
   }
-  grid.add("duration", states,
-           [&](auto state) { return duration(model.transitions()(state, state)); });
-  grid.add("start", states, [&](auto state) { return probability(model.start()[state]); });
+  grid.add("duration", states, [&](auto state) {
+    return io::rounded_duration(1 / (1 - model.transitions()(state, state)));
+  });
+  grid.add("start", states,
+           [&](auto state) { return io::rounded_probability(model.start()[state]); });
   io::add_parameters(grid, description, states, schema.columns);
 
   grid.add({});
   grid.add("Transitions to", states, name);
   for (std::size_t from = 0; from < std::min(states, Grid::most_cells); ++from) {
     grid.add("from " + name(from), states,
-             [&](auto to) { return probability(model.transitions()(from, to)); });
+             [&](auto to) { return io::rounded_probability(model.transitions()(from, to)); });
   }
   return heading(model, description) + '\n' + grid.text();
 }
@@ -98,16 +94,6 @@ std::string candidate_object(const Candidate& tried) {
                        {"score", json::number(tried.score)},
                        {"collapsed", tried.collapsed ? "true" : "false"}},
                       json::Layout::one_line);
-}
-
-/// In Graphviz a backslash starts an escape and an ampersand an entity.
-std::string dot_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : io::printable(text)) {
-    if (letter == '"' || letter == '\\') escaped += '\\';
-    escaped += letter == '&' ? "&amp;" : std::string(1, letter);
-  }
-  return escaped;
 }
 
 }  // namespace
@@ -163,11 +149,10 @@ std::string to_dot(const Hmm& model) {
   const Transitions& moves = model.transitions();
   std::string graph = "digraph hmm {\n  rankdir=LR;\n";
   for (std::size_t from = 0; from < names.size(); ++from) {
-    graph += fmt::format("  s{} [label=\"{}\"];\n", from, dot_text(names[from]));
+    graph += io::dot_node(from, names[from]);
     for (auto entry = moves.offsets()[from]; entry < moves.offsets()[from + 1]; ++entry) {
       if (moves.weights()[entry] == 0) continue;
-      graph += fmt::format("  s{} -> s{} [label=\"{:.3g}\"];\n", from, moves.destinations()[entry],
-                           moves.weights()[entry]);
+      graph += io::dot_edge(from, moves.destinations()[entry], moves.weights()[entry]);
     }
   }
   return graph + "}\n";

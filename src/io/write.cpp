@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "base/numbers.hpp"
 #include "base/parallel.hpp"
 #include "io/cells.hpp"
+#include "io/csv_text.hpp"
 #include "io/index_columns.hpp"
-#include "io/limits.hpp"
 #include "io/roles.hpp"
 #include "io/scanner.hpp"
 #include "io/text.hpp"
@@ -18,25 +17,14 @@
 namespace onegin {
 namespace {
 
-std::string cell(std::string_view name) {
-  std::string text;
-  io::append_cell(text, io::guarded(name));
-  return text;
-}
+using io::append_number;
+using io::csv_cell;
+using io::write_if_full;
 
 std::vector<std::string> cells(std::span<const std::string> names) {
   std::vector<std::string> texts;
-  for (const std::string& name : names) texts.push_back(cell(name));
+  for (const std::string& name : names) texts.push_back(csv_cell(name));
   return texts;
-}
-
-/// Adds the shortest digits that read back to the bit, and then `after`.
-template <class Number>
-void append_number(std::string& text, Number value, char after) {
-  std::array<char, 32> digits;
-  char* end = std::to_chars(digits.begin(), digits.end() - 1, value).ptr;
-  *end++ = after;
-  text.append(digits.data(), end - digits.data());
 }
 
 /// Adds an observation and a comma.
@@ -51,12 +39,6 @@ void append_value(std::string& text, double value, std::span<const std::string> 
   } else {
     append_number(text, value, ',');
   }
-}
-
-void write_if_full(Output& output, std::string& text) {
-  if (text.size() < io::megabyte / 4) return;
-  output.write(text);
-  text.clear();
 }
 
 /// Writes the texts that `format(index, text)` makes on several threads, in order.
@@ -90,7 +72,7 @@ class ResultColumns {
       append_number(log_probabilities_, results.paths[path - 1].log_probability, ',');
     }
     for (const std::string& state : schema.states) {
-      states_.push_back(cell(state) + ',');
+      states_.push_back(csv_cell(state) + ',');
       if (results.probabilities != nullptr) names_.push_back("p_" + state);
     }
     for (std::size_t at = 0; results.residuals != nullptr && at < results.residuals->columns();
@@ -108,7 +90,7 @@ class ResultColumns {
       text += ',';
     }
     for (const std::string& name : names_)
-      text += cell(name) + (&name == &names_.back() ? '\n' : ',');
+      text += csv_cell(name) + (&name == &names_.back() ? '\n' : ',');
     return text;
   }
 
@@ -195,7 +177,7 @@ class TimeLabels {
     const std::string record = std::string(rows_.blocks[block].row(row - firsts_[block])) + '\n';
     io::Scanner scanner(record, ',');
     for (std::size_t column = 0; column < column_; ++column) scanner.cell();
-    return cell(scanner.cell());
+    return csv_cell(scanner.cell());
   }
 
  private:
@@ -232,7 +214,7 @@ void write_segments(Output& output, const Hmm& model, const Dataset& data, const
   std::string text = times.exist() ? "sequence,state,start,end,length,from,to\n"
                                    : "sequence,state,start,end,length\n";
   for (std::size_t sequence = 0; sequence < sequences.count(); ++sequence) {
-    const std::string id = cell(data.ids()[sequence]);
+    const std::string id = csv_cell(data.ids()[sequence]);
     const std::size_t first = sequences.offsets()[sequence];
     const std::size_t last = sequences.offsets()[sequence + 1];
     for (std::size_t start = first, end = first; start < last; start = end) {
@@ -252,7 +234,7 @@ void write_scores(Output& output, const Dataset& data, std::span<const double> l
   const Sequences sequences = data.sequences();
   std::string text = "sequence,steps,log_likelihood\n";
   for (std::size_t sequence = 0; sequence < sequences.count(); ++sequence) {
-    text += cell(data.ids()[sequence]) + ',';
+    text += csv_cell(data.ids()[sequence]) + ',';
     append_number(text, sequences.offsets()[sequence + 1] - sequences.offsets()[sequence], ',');
     append_number(text, log_likelihoods[sequence], '\n');
     write_if_full(output, text);

@@ -1,0 +1,344 @@
+"""Markov chains whose states are observed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+import numpy as np
+
+from . import _core, _symbols
+from ._arguments import Floats, choice, count, floats, integers, names
+from ._data import Data, DataOptions, Source, warn_about
+from ._errors import Error
+from ._hmm import HMM, _transitions
+from ._table import as_array
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+    from typing_extensions import Unpack
+
+    StateList = int | str | Iterable[int] | Iterable[str]
+
+
+class CommunicatingClass(NamedTuple):
+    """States that can all reach each other. The period is 0 if there is no way back."""
+
+    states: list[int]
+    closed: bool
+    period: int
+
+
+class Passage(NamedTuple):
+    """From each state, the probabilities of getting somewhere and the expected steps."""
+
+    probabilities: Floats
+    times: Floats
+
+
+class OrderCandidate(NamedTuple):
+    """One order that was tried."""
+
+    order: int
+    parameters: float
+    log_likelihood: float
+    aic: float
+    bic: float
+
+
+class MoveEstimate(NamedTuple):
+    """A move that occurs in the data, with Wilson's interval for its probability."""
+
+    history: list[int]
+    state: int
+    occurrences: float
+    probability: float
+    lower: float
+    upper: float
+
+
+class MarkovChain:
+    """A Markov chain whose M states are observed. It is immutable, and safe to share among threads.
+
+    `start` holds M probabilities, and `transitions` is M x M, dense or a SciPy sparse matrix.
+    Higher orders come from `fit_chain` or a file. The methods take data as `HMM`'s do, with states
+    as numbers or names, and give results in the order of the states' numbers.
+    """
+
+    _native: _core.MarkovChain
+
+    def __init__(
+        self, start: ArrayLike, transitions: ArrayLike, *, state_names: Iterable[str] = ()
+    ) -> None:
+        schema = _core.Schema([], [_core.Column("", names(state_names))], "", "")
+        self.__dict__["_native"] = _core.MarkovChain(
+            floats(start, "start", 1), _transitions(transitions), schema
+        )
+
+    @classmethod
+    def _wrap(cls, native: _core.MarkovChain) -> MarkovChain:
+        chain = cls.__new__(cls)
+        chain.__dict__["_native"] = native
+        return chain
+
+    @classmethod
+    def hidden_in(cls, model: HMM) -> MarkovChain:
+        """The chain that a model's hidden states follow."""
+        return cls._wrap(_core.hidden_chain(model._native))
+
+    @property
+    def states(self) -> int:
+        """The number of states."""
+        return self._native.states
+
+    @property
+    def order(self) -> int:
+        """The number of earlier states on which the next depends."""
+        return self._native.order
+
+    @property
+    def state_names(self) -> list[str]:
+        """The names of the states, if they have any."""
+        return self._native.schema.columns[0].symbols
+
+    @property
+    def start(self) -> Floats:
+        """The distribution of the first state."""
+        return self.distribution()
+
+    @cached_property
+    def transitions(self) -> Floats:
+        """M x M: the probability of moving from the row's state to the column's."""
+        matrix = self.n_step(1)
+        matrix.flags.writeable = False
+        return matrix
+
+    def log_likelihood(
+        self,
+        data: Data,
+        lengths: ArrayLike | None = None,
+        *,
+        threads: int = 0,
+        **options: Unpack[DataOptions],
+    ) -> float:
+        """Summed over the sequences, each times its weight. Missing states are marginalised."""
+        source = self._read(data, lengths, options)
+        return self._native.log_likelihood(source, count(threads, "threads"))
+
+    def log_likelihoods(
+        self,
+        data: Data,
+        lengths: ArrayLike | None = None,
+        *,
+        threads: int = 0,
+        **options: Unpack[DataOptions],
+    ) -> Floats:
+        """The log-likelihood of each sequence."""
+        source = self._read(data, lengths, options)
+        return self._native.log_likelihoods(source, count(threads, "threads"))
+
+    def sample(self, steps: int, seed: int = 0, *, history: StateList = ()) -> NDArray[Any]:
+        """The states that follow `history`, or a whole sequence; by name if they have names."""
+        states = self._native.sample(
+            count(steps, "steps"), count(seed, "seed"), self._numbers(history, "history")
+        )
+        if not self.state_names:
+            return states
+        return _symbols.named(states[:, None].astype(float), self._native.schema.columns)[:, 0]
+
+    def distribution(self, history: StateList = (), steps: int = 1) -> Floats:
+        """The distribution of the state that comes `steps` after the last of `history`."""
+        numbers = self._numbers(history, "history")
+        return self._native.distribution(numbers, count(steps, "steps", 1))
+
+    def n_step(self, steps: int) -> Floats:
+        """M x M: the probability of being in the column's state `steps` after the row's."""
+        return self._native.transitions(count(steps, "steps"))
+
+    def stationary(self) -> Floats:
+        """The share of the long run in each state. Raises `Error` if there are several."""
+        return self._native.stationary()
+
+    def stationary_distributions(self) -> Floats:
+        """A row for each closed class."""
+        return self._native.stationary_distributions()
+
+    def entropy_rate(self) -> float:
+        """In nats per step. Raises `Error` if there are several closed classes."""
+        return self._native.entropy_rate()
+
+    def period(self) -> int:
+        """Of the closed class. Raises `Error` if there are several."""
+        return self._native.period()
+
+    def ergodic(self) -> bool:
+        """Whether there is one class, and its period is 1."""
+        return self._native.ergodic()
+
+    def first_order(self) -> MarkovChain:
+        """The same process with its contexts as states, for the questions that need order 1."""
+        return self._wrap(self._native.first_order())
+
+    def classes(self) -> list[CommunicatingClass]:
+        """In the order of their lowest states."""
+        return list(map(CommunicatingClass._make, self._native.classes()))
+
+    def absorption(self) -> Passage:
+        """The probability of ending in each closed class (a column each), and the time to any."""
+        return Passage._make(self._native.absorption())
+
+    def hitting(self, targets: StateList) -> Passage:
+        """The probability of ever reaching `targets`, and the time, infinite if it may never."""
+        return Passage._make(self._native.hitting(self._numbers(targets, "targets")))
+
+    def expected_durations(self) -> Floats:
+        """The mean length of a visit to each state."""
+        return self._native.expected_durations()
+
+    def durations(self, longest: int) -> Floats:
+        """M x `longest`: the probability that a visit lasts 1, 2, ... steps."""
+        return self._native.durations(count(longest, "longest", 1))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a model file, which `load`, the command line and C++ all read."""
+        _core.save_chain(self._native, os.fspath(path))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> MarkovChain:
+        """Reads a chain's file, or the hidden chain from an HMM's."""
+        return cls._wrap(_core.load_chain(os.fspath(path)))
+
+    def to_json(self) -> str:
+        """The text of the model file."""
+        return _core.chain_to_json(self._native)
+
+    @classmethod
+    def from_json(cls, text: str) -> MarkovChain:
+        """The chain in the text of a model file."""
+        return cls._wrap(_core.chain_from_json(text))
+
+    def to_dot(self) -> str:
+        """The states and transitions as a Graphviz graph."""
+        return _core.chain_to_dot(self._native)
+
+    def __str__(self) -> str:
+        return _core.chain_summary(self._native)
+
+    def __repr__(self) -> str:
+        return f"MarkovChain({self.states} states, order {self.order})"
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a chain is immutable; make a new one with other {name}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MarkovChain.from_json, (self.to_json(),)
+
+    @cached_property
+    def _takes_indices(self) -> bool:
+        return not _symbols.are_numerals(self._native.schema.columns[0])
+
+    def _numbers(self, states: StateList, name: str) -> list[int]:
+        several = isinstance(states, Iterable) and not isinstance(states, str)
+        listed: list[Any] = list(cast("Iterable[Any]", states)) if several else [states]
+        if any(isinstance(state, str) for state in listed):
+            return self._native.states_named(names(listed))
+        if not self._takes_indices:
+            return self._native.states_named([f"{state:.15g}" for state in listed])
+        return list(integers(listed, name, 0, np.int32).tolist())
+
+    def _read(self, data: Data, lengths: ArrayLike | None, options: DataOptions) -> _core.Data:
+        source = _source(data, lengths, options)
+        if source.is_plain() and self._takes_indices:
+            return source.borrowed()
+        choices = _core.Choices()
+        self._native.impose_on(choices)
+        arranged = source.arranged(choices)
+        warn_about(arranged)
+        return arranged
+
+
+@dataclass(frozen=True, eq=False)
+class ChainFit:
+    """A fitted chain. Printing it gives a summary."""
+
+    chain: MarkovChain
+    order: int
+    parameters: float
+    log_likelihood: float
+    """What `chain.log_likelihood` gives for the same data."""
+    aic: float
+    bic: float
+    candidates: list[OrderCandidate] = field(repr=False)
+    estimates: list[MoveEstimate] = field(repr=False)
+    warnings: list[str]
+    summary: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+def fit_chain(
+    data: Data,
+    lengths: ArrayLike | None = None,
+    *,
+    order: int | range | tuple[int, int] | str = 1,
+    smoothing: float = 0,
+    start: str = "smoothed",
+    confidence: float = 0.95,
+    states: int = 0,
+    threads: int = 0,
+    **data_options: Unpack[DataOptions],
+) -> ChainFit:
+    """Estimates a chain by counting.
+
+    Args:
+        data: One column of states, as `HMM` takes data. Plain whole numbers from 0 are the numbers
+            of the states; any other values are their names.
+        order: A number; or a `range`, the least and the most, or "auto" for BIC to choose.
+        smoothing: Added to the count of every state after every context.
+        start: The first state's distribution: "smoothed", "free", "stationary" or "uniform".
+        confidence: Of the intervals.
+        states: For numbered states, how many there are; by default the largest number and 1.
+        threads: 0 means every core.
+    """
+    source = _source(data, lengths, data_options)
+    choices = _core.Choices()
+    choices.family = "categorical"
+    numbered = source.is_plain() and not np.any((source.values < 0) | (source.values % 1 > 0))
+    native = _core.fit_chain(
+        source.borrowed() if numbered else source.arranged(choices),
+        *_order_range(order),
+        smoothing,
+        choice(_core.Start, start, "start"),
+        confidence,
+        count(states, "states"),
+        count(threads, "threads"),
+    )
+    candidates = list(map(OrderCandidate._make, native.candidates()))
+    chosen = next(tried for tried in candidates if tried.order == native.chain.order)
+    estimates = list(map(MoveEstimate._make, native.estimates()))
+    chain = MarkovChain._wrap(native.chain)
+    return ChainFit(chain, *chosen, candidates, estimates, native.warnings, native.summary())
+
+
+def _source(data: Data, lengths: ArrayLike | None, options: DataOptions) -> Source:
+    if options.get("labels") is not None:
+        raise TypeError("a chain's states are observed, so it takes no labels")
+    if isinstance(data, (list, tuple)) and data and isinstance(data[0], (list, tuple)):
+        # With one column, nested lists are sequences even if they are of one length.
+        data = [as_array(sequence) for sequence in data]
+    return Source(data, lengths, options, None)
+
+
+def _order_range(order: int | range | tuple[int, int] | str) -> tuple[int, int]:
+    if order == "auto":
+        return 0, 2**63
+    if isinstance(order, range) and order.step == 1:
+        order = (order.start, order.stop - 1)
+    ends: Any = order if isinstance(order, tuple) else (order, order)
+    if len(ends) != 2:
+        raise Error(f"order is {order!r}; give a number, a range, (least, most) or 'auto'")
+    return count(ends[0], "order"), count(ends[1], "order")

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "onegin/chain.hpp"
+
+namespace onegin::io {
+
+/// The chain as a JSON value.
+std::string chain_object(const MarkovChain& chain);
+
+/// A list of the states' names.
+std::string state_list(const MarkovChain& chain, std::span<const State> states);
+
+/// The first line of a summary.
+std::string chain_heading(const MarkovChain& chain);
+
+}  // namespace onegin::io
