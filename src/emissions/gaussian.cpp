@@ -62,9 +62,12 @@ class Gaussian final : public Emissions {
       kernels::diagonal_gaussian(rows, normals, out);
       return true;
     }
-    kernels::full_gaussian(rows, normals, out);
-    if (!rows.missing) return true;
+    if (!rows.missing) {
+      kernels::full_gaussian(rows, normals, out);
+      return true;
+    }
     const IncompleteRows incomplete(rows, states());
+    if (!incomplete.has_all_rows()) kernels::full_gaussian(rows, normals, out);
     for (std::size_t state = 0; state < states(); ++state) {
       incomplete.log_likelihoods(state, normal(state), out);
     }

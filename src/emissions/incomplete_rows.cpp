@@ -41,13 +41,17 @@ void IncompleteRows::find_rows() {
       gaps[index % lanes] += std::isnan(rows_.at(tile, 0)[index]) ? 1 : 0;
     }
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      list_[count_] = {gaps[lane], static_cast<std::uint32_t>(tile * lanes + lane)};
-      count_ += gaps[lane] > 0 ? 1 : 0;
-      partial_ += gaps[lane] > 0 && gaps[lane] < rows_.columns ? 1 : 0;
+      list_[tile * lanes + lane] = {gaps[lane], static_cast<std::uint32_t>(tile * lanes + lane)};
     }
   }
-  std::sort(list_.data(), list_.data() + count_,
-            [](Entry left, Entry right) { return left.gaps < right.gaps; });
+  Entry* const first = list_.data();
+  Entry* end = first + list_.size();
+  const auto is_complete = [](Entry entry) { return entry.gaps == 0; };
+  if (4 * std::count_if(first, end, is_complete) > end - first)
+    end = std::remove_if(first, end, is_complete);
+  std::sort(first, end, [](Entry left, Entry right) { return left.gaps < right.gaps; });
+  count_ = end - first;
+  partial_ = std::count_if(first, end, [&](Entry entry) { return entry.gaps < rows_.columns; });
 }
 
 void IncompleteRows::log_likelihoods(std::size_t state, const kernels::Normal& normal,
@@ -74,6 +78,7 @@ void IncompleteRows::accumulate(std::size_t state, const kernels::Normal& normal
 
 void IncompleteRows::accumulate_others(const double* weights, const double* means,
                                        double* records) const {
+  if (has_all_rows()) return;
   const std::size_t stride = packed_.stride;
   const Scratch filled(rows_.count * stride);
   for (std::size_t tile = 0; tile < rows_.count; ++tile) {

@@ -16,6 +16,9 @@ class IncompleteRows {
  public:
   IncompleteRows(const Tiles& rows, std::size_t states);
 
+  /// Where few rows are complete, it takes those too, which spares a pass over the whole block.
+  bool has_all_rows() const { return count_ == list_.size(); }
+
   /// Overwrites these rows' log-likelihoods with those of their observed cells.
   void log_likelihoods(std::size_t state, const kernels::Normal& normal, double* out) const;
 

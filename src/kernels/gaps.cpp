@@ -46,6 +46,10 @@ HWY_INLINE void subtract_multiple(const double* factors, const double* values, s
   }
 }
 
+HWY_INLINE Vector inverse_or_zero(Vector x) {
+  return hn::IfThenElseZero(x > splat(0), splat(1) / x);
+}
+
 std::size_t most_gaps(const GappedRows& gapped, std::size_t tile) {
   const double* gaps = gapped.gaps + tile * gapped.rows.stride;
   std::size_t count = 0;
@@ -57,7 +61,7 @@ std::size_t most_gaps(const GappedRows& gapped, std::size_t tile) {
 
 /// The conditional means of the missing cells are the values that make the whitened row shortest,
 /// and that least length gives the density of the observed cells. This solves that least-squares
-/// problem in each lane of a tile by Gram-Schmidt, at a cost of columns * gaps^2, so no pattern of
+/// problem in each lane of a tile, at a cost of columns * gaps^2, so no pattern of
 /// gaps needs a factorisation of its own.
 class GapSolver {
  public:
@@ -93,13 +97,13 @@ class GapSolver {
     }
     kernels::look_up({gaps_, count_, 1, lanes, true}, table_.data(), columns_,
                      look_up_stride(columns_), columns_, direction(0), nullptr);
-    for (std::size_t gap = 0; gap < count_; ++gap) project_out(gap);
+    if (solve_normal_equations()) return;
+    for (std::size_t gap = 0; gap <= count_; ++gap) project_out(gap);
   }
 
   void log_densities(double* out) const {
-    dot(direction(count_), direction(count_), columns_, out);
     for (std::size_t lane = 0; lane < lanes; lane += vector_size) {
-      Vector squares = load(out + lane);
+      Vector squares = load(slope(count_, count_) + lane);
       for (std::size_t gap = 0; gap < count_; ++gap) {
         const Vector variance = load(slope(gap, gap) + lane);
         squares -= hn::IfThenElseZero(variance > splat(0), log(variance) + splat(log_two_pi));
@@ -132,7 +136,8 @@ class GapSolver {
   double* direction(std::size_t gap) const { return &directions_[gap * columns_ * lanes]; }
 
   /// The triangular factor, whose diagonal of ones gives way to the inverse squared lengths of the
-  /// directions; those are 0 in a lane that has fewer gaps.
+  /// directions; those are 0 in a lane that has fewer gaps. The last is the squared
+  /// length that is left of the row.
   double* slope(std::size_t row, std::size_t column) const {
     return &slopes_[(row * (count_ + 1) + column) * lanes];
   }
@@ -145,13 +150,59 @@ class GapSolver {
     return static_cast<std::size_t>(static_cast<int>(gaps_[gap * lanes + lane]));
   }
 
+  /// The quick way, which touches the directions only once. Returns false if it cancelled more than
+  /// four digits, as it does when columns nearly duplicate each other.
+  bool solve_normal_equations() {
+    for (std::size_t gap = 0; gap <= count_; ++gap) {
+      // The whitener is triangular, so a direction starts at its own column.
+      std::size_t start = gap < count_ ? columns_ : 0;
+      for (std::size_t lane = 0; gap < count_ && lane < lanes; ++lane) {
+        if (has_gap(gap, lane)) start = std::min(start, column_of(gap, lane));
+      }
+      for (std::size_t other = 0; other <= gap; ++other) {
+        dot(direction(other) + start * lanes, direction(gap) + start * lanes, columns_ - start,
+            slope(other, gap));
+      }
+    }
+    auto sound = hn::FirstN(tag, vector_size);
+    for (std::size_t gap = 0; gap <= count_; ++gap) {
+      for (std::size_t lane = 0; lane < lanes; lane += vector_size) {
+        sound = hn::And(sound, factor_column(gap, lane));
+      }
+    }
+    return hn::AllTrue(tag, sound);
+  }
+
+  /// Turns a column of dot products into what Gram-Schmidt would leave there.
+  HWY_INLINE hn::Mask<Tag> factor_column(std::size_t gap, std::size_t lane) {
+    for (std::size_t row = 1; row < gap; ++row) {
+      Vector product = load(slope(row, gap) + lane);
+      for (std::size_t above = 0; above < row; ++above) {
+        product =
+            hn::NegMulAdd(load(slope(above, row) + lane), load(slope(above, gap) + lane), product);
+      }
+      store(product, slope(row, gap) + lane);
+    }
+    const Vector whole = load(slope(gap, gap) + lane);
+    Vector length = whole;
+    for (std::size_t row = 0; row < gap; ++row) {
+      const Vector product = load(slope(row, gap) + lane);
+      const Vector scaled = product * load(slope(row, row) + lane);
+      length = hn::NegMulAdd(scaled, product, length);
+      store(scaled, slope(row, gap) + lane);
+    }
+    store(gap < count_ ? inverse_or_zero(length) : length, slope(gap, gap) + lane);
+    // The row's own length needs only absolute accuracy when it is small.
+    return (gap < count_ ? length : length + splat(1)) >= splat(1e-4) * whole;
+  }
+
+  /// A step of Gram-Schmidt.
   void project_out(std::size_t gap) {
     for (std::size_t other = gap; other <= count_; ++other) {
       dot(direction(gap), direction(other), columns_, slope(gap, other));
     }
-    for (std::size_t lane = 0; lane < lanes; lane += vector_size) {
-      const Vector length = load(slope(gap, gap) + lane);
-      const Vector inverse = hn::IfThenElseZero(length > splat(0), splat(1) / length);
+    for (std::size_t lane = 0; gap < count_ && lane < lanes; lane += vector_size) {
+      const Vector inverse = inverse_or_zero(load(slope(gap, gap) + lane));
       store(inverse, slope(gap, gap) + lane);
       for (std::size_t other = gap + 1; other <= count_; ++other) {
         store(load(slope(gap, other) + lane) * inverse, slope(gap, other) + lane);

@@ -279,13 +279,13 @@ TEST(Gaussian, MomentsKeepTheirDigitsWhenTheModelIsFarFromTheData) {
 
 TEST(Gaussian, EveryShapeReachesItsOptimumWithGapsPriorsAndFrozenMeans) {
   Random random(1);
-  const Block block(rows_for("gaussian", 3, 0.15, random), 2);
+  const Block block(rows_for("gaussian", 4, 0.2, random), 2);
   const std::vector<Estimation> estimations{
       {},
       {.priors =
            {{"means", {2}}, {"means_weight", {1, 3}}, {"scatter", {0.5}}, {"scatter_weight", {4}}}},
       {.frozen = {{"means", {true}}}},
-      {.frozen = {{"means", {true, false, false, false, true, true}}}}};
+      {.frozen = {{"means", {true, false, false, false, false, true, true, false}}}}};
   for (const Covariance shape :
        {Covariance::full, Covariance::tied, Covariance::diagonal, Covariance::spherical}) {
     for (const Estimation& estimation : estimations) {
@@ -293,6 +293,24 @@ TEST(Gaussian, EveryShapeReachesItsOptimumWithGapsPriorsAndFrozenMeans) {
       expect_optimal(block, *block.train(blank, 60, estimation), estimation);
     }
   }
+}
+
+TEST(Gaussian, GapsAmongNearlyDuplicateColumns) {
+  constexpr double near = 1 - 1e-10;
+  const Matrix covariance{{1, near, 0.5}, {near, 1, 0.5}, {0.5, 0.5, 1}};
+  const Matrix mean{{1, 2, 3}};
+  Random random(8);
+  Matrix rows = table(2 * lanes, 3, [&] { return random.normal(); });
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    rows(row, row % 2) = rows(row, row % 3) = not_a_number;
+  }
+  on_every_instruction_set([&] {
+    const Matrix logs = Block(rows, 1).logs(*multivariate_gaussian(mean, {covariance}));
+    for (std::size_t row = 0; row < rows.rows(); ++row) {
+      EXPECT_TRUE(
+          close_to(logs(row, 0), normal_log_density(rows.row(row), mean.row(0), covariance), 1e-9));
+    }
+  });
 }
 
 TEST(Gaussian, ADuplicatedColumnStopsAtTheFloor) {
