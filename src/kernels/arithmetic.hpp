@@ -29,6 +29,15 @@ HWY_INLINE V power_of_two_or_zero(V n) {
   return power_of_two(hn::Max(n, hn::Set(hn::DFromV<V>(), -1023)));
 }
 
+/// The node that each lane's term comes from.
+template <class D>
+using Sources = hn::Vec<hn::RebindToUnsigned<D>>;
+
+template <class D>
+HWY_INLINE Sources<D> all_from(D /*d*/, std::size_t source) {
+  return hn::Set(hn::RebindToUnsigned<D>(), source);
+}
+
 /// Only wide arithmetic has exponents, which lie `plane` values after their mantissas.
 template <class D, Arithmetic Kind>
 struct Weights {
@@ -67,7 +76,7 @@ struct Scaled {
 
   struct Sum {
     HWY_INLINE Sum() {}
-    HWY_INLINE void add(V filtered, V weight, std::size_t /*source*/) {
+    HWY_INLINE void add(V filtered, V weight, Sources<D> /*source*/) {
       value = hn::MulAdd(filtered, weight, value);
     }
     HWY_INLINE void store_source(std::uint16_t* /*pointer*/) const {}
@@ -166,10 +175,10 @@ struct Best : Shifted<D> {
 
   struct Sum {
     HWY_INLINE Sum() {}
-    HWY_INLINE void add(V filtered, V weight, std::size_t source) {
+    HWY_INLINE void add(V filtered, V weight, Sources<D> source) {
       const V term = hn::Add(filtered, weight);
       const auto better = hn::RebindMask(bits, hn::Gt(term, value));
-      best_source = hn::IfThenElse(better, hn::Set(bits, source), best_source);
+      best_source = hn::IfThenElse(better, source, best_source);
       value = hn::Max(value, term);
     }
     HWY_INLINE void store_source(std::uint16_t* pointer) const {
@@ -180,7 +189,7 @@ struct Best : Shifted<D> {
     HWY_INLINE W passed_on() const { return result(); }
 
     V value = hn::Set(d, -infinity);
-    hn::Vec<decltype(bits)> best_source = hn::Zero(bits);
+    Sources<D> best_source = hn::Zero(bits);
   };
 
   HWY_INLINE Best() {}

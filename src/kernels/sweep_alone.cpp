@@ -180,6 +180,7 @@ class LoneSweeper {
     const std::size_t end = one_vector ? vector_size : states;
     for (; first + (Count - 1) * vector_size <= last(); first += Count * vector_size) {
       Sum sums[ways][Count];
+ Sources<Tag> sources = all_from(tag, 0);
       ONEGIN_UNROLL_FEW
       for (std::size_t base = 0; base < end; base += ways) {
         ONEGIN_UNROLL
@@ -188,9 +189,8 @@ class LoneSweeper {
           if (source >= states) break;
           const double* weights =
               weights_ + panel_index(states, source, first + index % Count * vector_size);
-          sums[index / Count][index % Count].add(filtered_.broadcast(source), load(weights),
-                                                 source);
-        }
+          sums[index / Count][index % Count].add(filtered_.broadcast(source), load(weights), sources); }
+ sources = hn::Add(sources, all_from(tag, ways));
       }
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < Count; ++part) {
@@ -221,12 +221,8 @@ class LoneSweeper {
       if constexpr (arithmetic == Arithmetic::wide) {
         sum.add(filtered, weight, term_exponent(diagonal, at));
       } else {
-        sum.add(filtered, weight, static_cast<std::size_t>(shifts_[diagonal]));
+        sum.add(filtered, weight, hn::Iota(hn::RebindToUnsigned<Tag>(), at + shifts_[diagonal]));
       }
-    }
-    if constexpr (arithmetic ==
-                  Arithmetic::best) {  // So far the sources are relative to the targets.
-      sum.best_source = hn::Add(sum.best_source, hn::Iota(Follower::bits, at));
     }
     finish(sum, at);
   }
