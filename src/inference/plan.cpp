@@ -13,6 +13,7 @@ namespace {
 /// Beyond this, carrying a vector for each state costs more than a lone recursion.
 constexpr std::size_t most_transfer_states = 4;
 constexpr std::size_t shortest_slice = 8;
+constexpr std::size_t least_slice_in_lanes = 128;
 /// Long enough to make its ends cheap, and short enough for the cache.
 constexpr std::size_t cached_slice = 1024;
 
@@ -125,6 +126,14 @@ Plan make_plan(const Problem& problem, Paths paths, std::size_t longest_in_lanes
   if (problem.rows() <= longest_whole) return {};
   const LongSequences sequences(problem, longest_whole);
   if (sequences.indices.empty()) return {};
+
+  // With thousands of states, slices short enough for the lanes would have too many seams to keep.
+  // Lone ones are as long as makes their own memory like that of the seams.
+  if (longest_in_lanes < least_slice_in_lanes) {
+    const auto balanced = static_cast<std::size_t>(2 * std::sqrt(sequences.rows));
+    const std::size_t slice = std::max(lanes * longest_in_lanes, balanced);
+    return {slice, slice, Strategy::in_turn};
+  }
 
   // Each way costs a multiple of one pass with full lanes.
   const std::size_t states = problem.states();
