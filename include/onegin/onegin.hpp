@@ -8,6 +8,7 @@
 #include "onegin/families.hpp"
 #include "onegin/fit.hpp"
 #include "onegin/hmm.hpp"
+#include "onegin/lattices.hpp"
 #include "onegin/model_file.hpp"
 #include "onegin/read.hpp"
 #include "onegin/summary.hpp"

@@ -202,6 +202,11 @@ def residuals(
     model: Hmm, data: Data, forecast: bool, randomised: bool, seed: int, threads: int, /
 ) -> Floats: ...
 
+# lattices.cpp
+
+def emission_lattice(emissions: Emissions, data: Data, /) -> Floats: ...
+def lattices(model: Hmm, log_likelihoods: Data, /) -> tuple[Floats, Floats]: ...
+
 # fit.cpp
 
 Covariance: type[Enum]

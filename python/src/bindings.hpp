@@ -25,6 +25,7 @@ void bind_custom_emissions(nb::module_& module);
 void bind_statistics(nb::module_& module);
 void bind_hmm(nb::module_& module);
 void bind_uncertainty(nb::module_& module);
+void bind_lattices(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_chain(nb::module_& module);
 
