@@ -70,18 +70,37 @@ void include(Margin& margin, double value) {
   margin.upper = std::max(margin.upper, value);
 }
 
-void widen(const Surface& surface, const Axis& axis, double reach, std::span<Margin> margins) {
-  if (reach == 0) return;
-  const std::vector<double> limit = surface.moved(axis, reach);
-  for (const std::size_t index : {axis.index, axis.partner}) {
-    if (margins[index].basis == Basis::fixed) {
-      margins[index].basis = Basis::likelihood;
-      margins[index].standard_error = not_a_number;
+/// Stretches the margins of the boundary's values, up to the flat index `end`, to their reaches.
+void widen(const Surface& surface, std::span<const double> reaches, std::size_t end,
+           std::span<Margin> margins) {
+  std::vector<double> at_ends = surface.values();
+  for (std::size_t number = 0; number < reaches.size(); ++number) {
+    const Axis& axis = surface.boundary()[number];
+    if (reaches[number] == 0 || axis.index >= end) continue;
+    const std::vector<double> limit = surface.moved(axis, reaches[number]);
+    axis.move(at_ends, (reaches[number] > 0 ? 0 : 1) - at_ends[axis.index]);
+    for (const std::size_t index : {axis.index, axis.partner}) {
+      if (margins[index].basis == Basis::fixed) {
+        margins[index].basis = Basis::likelihood;
+        margins[index].standard_error = not_a_number;
+      }
+      include(margins[index], limit[index]);
+      include(margins[index], std::min(at_ends[index], 1.0));
     }
-    include(margins[index], limit[index]);
   }
-  include(margins[axis.index], reach > 0 ? 0 : 1);
-  if (axis.coupling < 0) include(margins[axis.partner], limit[axis.partner] + limit[axis.index]);
+}
+
+/// A free value of which nothing has given any measure may be anywhere in its range.
+void open_undetermined(std::span<const Axis> axes, std::span<Margin> margins) {
+  for (const Axis& axis : axes) {
+    const bool share = axis.domain == Domain::probability || axis.domain == Domain::distribution;
+    const bool any_sign = axis.domain == Domain::real || axis.domain == Domain::angle;
+    for (const std::size_t index : {axis.index, axis.partner}) {
+      if (margins[index].basis != Basis::fixed) continue;
+      margins[index] = {margins[index].estimate, not_a_number,      any_sign ? -infinity : 0,
+                        share ? 1 : infinity,    Basis::likelihood, not_a_number};
+    }
+  }
 }
 
 /// Makes the draws of each angle neighbours of its estimate.
@@ -103,7 +122,7 @@ void fill_from_draws(const Matrix& draws, double level, std::span<Margin> margin
     if (margins[index].basis != Basis::fixed) continue;
     const double estimate = margins[index].estimate;
     Margin margin = sampled_margin(draws, index, level, Basis::bootstrap);
-    if (margin.standard_error == 0) continue;
+    if (margin.basis == Basis::fixed) continue;
     margin.estimate = estimate;
     include(margin, estimate);
     margins[index] = margin;
@@ -119,9 +138,9 @@ void add_confidence_intervals(Fit& fit, const Estimator& estimator) {
   std::vector<Margin> margins;
   if (!options.bootstrap) margins = information_margins(surface, options.level);
   const std::vector<double> reaches = reaches_of(surface, options.level);
-  // A few sequences always leave the start at its boundary, which the likelihood alone describes.
-  const bool resample = margins.empty() || (!surface.boundary().empty() &&
-                                            surface.boundary().back().index >= fit.model.states());
+  const std::size_t states = fit.model.states();
+  const bool resample =
+      margins.empty() || (!surface.boundary().empty() && surface.boundary().back().index >= states);
   if (margins.empty()) {
     for (const double value : surface.values()) margins.push_back(fixed_margin(value));
     if (!options.bootstrap) {
@@ -130,15 +149,17 @@ void add_confidence_intervals(Fit& fit, const Estimator& estimator) {
           "and may be too narrow; try fewer states");
     }
   }
+  // A few sequences always leave the start at its boundary, which the likelihood alone describes.
+  widen(surface, reaches, states, margins);
   Matrix draws;
   if (resample) {
     draws = bootstrap(estimator, fit.model, off_boundary(surface, reaches));
     unwrap_angles(surface, draws);
     fill_from_draws(draws, options.level, margins);
+    widen(surface, reaches, margins.size(), margins);
   }
-  for (std::size_t index = 0; index < reaches.size(); ++index) {
-    widen(surface, surface.boundary()[index], reaches[index], margins);
-  }
+  open_undetermined(surface.inner(), margins);
+  open_undetermined(surface.boundary(), margins);
   fit.uncertainty.intervals = by_parameter(fit.model, margins, draws);
 }
 

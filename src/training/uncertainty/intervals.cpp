@@ -56,6 +56,7 @@ Margin sampled_margin(const Matrix& draws, std::size_t column, double level, Bas
   std::vector<double> values(draws.rows());
   for (std::size_t row = 0; row < values.size(); ++row) values[row] = draws(row, column);
   std::sort(values.begin(), values.end());
+  if (values.front() == values.back()) return fixed_margin(values.front());
   const auto count = static_cast<double>(values.size());
   const double median = sample_quantile(values, 0.5);
   double shift = 0;

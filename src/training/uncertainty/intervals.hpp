@@ -23,7 +23,8 @@ std::vector<Placed> place_parameters(const Hmm& model);
 
 Margin fixed_margin(double value);
 
-/// From the quantiles of one column of `draws`, with their mean as the estimate.
+/// From the quantiles of one column of `draws`, with their mean as the estimate; fixed if they are
+/// all the same.
 Margin sampled_margin(const Matrix& draws, std::size_t column, double level, Basis basis);
 
 /// Divides the flat `margins`, and the columns of `draws` if there are any, among the parameters.

@@ -17,13 +17,10 @@ namespace {
 constexpr double most_r_hat = 1.05;
 constexpr std::size_t least_draws = 4;
 
-std::vector<Margin> credible_margins(const Matrix& draws, const Specification& specification) {
+std::vector<Margin> credible_margins(const Matrix& draws, double level) {
   std::vector<Margin> margins;
   for (std::size_t index = 0; index < draws.columns(); ++index) {
-    margins.push_back(specification.space().is_free(index)
-                          ? sampled_margin(draws, index, specification.options().uncertainty.level,
-                                           Basis::posterior)
-                          : fixed_margin(draws(0, index)));
+    margins.push_back(sampled_margin(draws, index, level, Basis::posterior));
   }
   return margins;
 }
@@ -41,7 +38,7 @@ void add_variational_intervals(Fit& fit, const Specification& specification,
         specification.space().flatten(beliefs.draw(fit.uncertainty.posterior, random));
     std::copy(values.begin(), values.end(), draws.row(row).begin());
   }
-  std::vector<Margin> margins = credible_margins(draws, specification);
+  std::vector<Margin> margins = credible_margins(draws, options.uncertainty.level);
   for (std::size_t index = 0; index < margins.size(); ++index) {
     margins[index].estimate = typical[index];
   }
@@ -70,7 +67,7 @@ void run_gibbs(Fit& fit, const Estimator& estimator) {
   const Specification& specification = estimator.specification();
   const UncertaintyOptions& options = specification.options().uncertainty;
   const Matrix draws = sample_posterior(estimator, fit.model);
-  std::vector<Margin> margins = credible_margins(draws, specification);
+  std::vector<Margin> margins = credible_margins(draws, options.level);
   std::vector<double> means;
   for (Margin& margin : margins) {
     if (margin.basis != Basis::fixed)
