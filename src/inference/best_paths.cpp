@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "base/numbers.hpp"
@@ -24,7 +25,12 @@ struct Detour {
 class Enumeration {
  public:
   Enumeration(const Problem& problem, std::size_t count)
-      : lattice_(problem, Paths::best), count_(count), room_(problem.states()) {
+      : lattice_(problem, Paths::best),
+        count_(count),
+        room_(problem.nodes()),
+        routes_(problem.nodes()),
+        states_(problem.states()) {
+    std::iota(states_.begin(), states_.end(), 0);
     const double best = lattice_.log_weight();
     finish({Buffer<State>(problem.rows()), best}, problem.rows(), 0);
     while (!detours_.empty()) {
@@ -46,13 +52,32 @@ class Enumeration {
       for (auto each = legs.rbegin(); each != legs.rend(); ++each) {
         const Leg& leg = **each;
         for (std::size_t row = std::min(leg.first + leg.own_rows(), end); row-- > leg.first;) {
-          states[row] =
-              choose(ends_sequence(leg, row) ? lattice_.at_end(row, room_.data())
-                                             : lattice_.before(row, states[row + 1], room_.data()),
-                     row, loss);
+          states[row] = choose(ends_sequence(leg, row) ? lattice_.at_end(row, room_.data())
+                                                       : before(row, states[row + 1]),
+                               row, loss);
         }
       }
     });
+  }
+
+  /// The choices among states, each by its best route through the silent nodes.
+  Lattice::Choices before(std::size_t row, State next) const {
+    if (routes_.size() == states_.size()) return lattice_.before(row, next, room_.data());
+    std::fill_n(routes_.data(), routes_.size(), -infinity);
+    extend_routes(row, next, 0);
+    for (std::size_t node = routes_.size(); node-- > states_.size();) {
+      if (routes_[node] > -infinity) extend_routes(row, static_cast<State>(node), routes_[node]);
+    }
+    return {states_, routes_.span().first(states_.size()), true};
+  }
+
+  void extend_routes(std::size_t row, State node, double log_weight) const {
+    const Lattice::Choices choices = lattice_.before(row, node, room_.data());
+    subtract_largest(choices.weights);
+    for (std::size_t index = 0; index < choices.states.size(); ++index) {
+      double& route = routes_[choices.states[index]];
+      route = std::max(route, log_weight + choices.weights[index]);
+    }
   }
 
   /// Takes the best of the choices, and notes the others as detours.
@@ -79,6 +104,8 @@ class Enumeration {
   Lattice lattice_;
   std::size_t count_;
   Scratch<> room_;
+  Scratch<> routes_;  ///< For each node, the best path through it less the best of all.
+  std::vector<std::uint32_t> states_;
   std::vector<WeightedPath> found_;
   std::multimap<double, Detour> detours_;  ///< By how far their log weight is below the best.
 };

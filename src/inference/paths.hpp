@@ -22,13 +22,14 @@ struct WeightedPath {
 };
 
 /// The `count` heaviest paths through all the sequences, or as many as have weight, heaviest first.
-/// The transitions must have no silent nodes.
+/// Between two rows each takes the best route through any silent nodes.
 std::vector<WeightedPath> best_paths(const Problem& problem, std::size_t count);
 
 /// The rows of its sequence on which a prediction for a row rests.
 enum class Given { earlier_rows, other_rows };
 
-/// Writes T x K probabilities of each row's state, without the evidence of the row itself.
+/// Writes T x K log weights of each row's state, without the evidence of the row itself, and up to
+/// a constant for each row.
 void predict(const Problem& problem, Given given, double* out);
 
 }  // namespace onegin::inference

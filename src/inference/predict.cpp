@@ -47,25 +47,17 @@ double log_total(const Lattice::Choices& choices) {
   return choices.logarithms ? log_sum_exp(choices.weights) : std::log(sum(choices.weights));
 }
 
-/// Multiplies the weights whose logs are in `row` by what `log_of_state` gives, and normalises.
-template <class Function>
-void join(std::span<double> row, const Function& log_of_state) {
-  for (std::size_t state = 0; state < row.size(); ++state) row[state] += log_of_state(state);
-  const double total = log_sum_exp(row);
-  for (double& value : row) value = std::exp(value - total);
-}
-
-void join_forward(const Problem& problem, const Lattice& lattice, const Leg& leg, double* out) {
+void add_forward_logs(const Problem& problem, const Lattice& lattice, const Leg& leg, double* out) {
   const std::size_t states = problem.states();
   const Scratch room(problem.nodes());
-  if (leg.first == problem.offsets[leg.sequence]) {
-    join({out + leg.first * states, states},
-         [&](std::size_t state) { return std::log(problem.start[state]); });
-  }
-  for (std::size_t row = leg.first; row < leg.last(); ++row) {
-    join({out + (row + 1) * states, states}, [&](std::size_t state) {
-      return log_total(lattice.before(row, static_cast<State>(state), room.data()));
-    });
+  const bool opens = leg.first == problem.offsets[leg.sequence];
+  for (std::size_t row = leg.first + (opens ? 0 : 1); row <= leg.last(); ++row) {
+    for (std::size_t state = 0; state < states; ++state) {
+      out[row * states + state] +=
+          row == leg.first
+              ? std::log(problem.start[state])
+              : log_total(lattice.before(row - 1, static_cast<State>(state), room.data()));
+    }
   }
 }
 
@@ -80,7 +72,7 @@ void predict(const Problem& problem, Given given, double* out) {
   }
   lattice.walk_back(problem.rows(), [&](Legs legs) {
     parallel_for(legs.size(), problem.threads,
-                 [&](std::size_t leg) { join_forward(problem, lattice, *legs[leg], out); });
+                 [&](std::size_t leg) { add_forward_logs(problem, lattice, *legs[leg], out); });
   });
 }
 

@@ -6,7 +6,8 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "emissions/observed.hpp"
+#include "models/posed.hpp"
+#include "models/silent.hpp"
 #include "onegin/hmm.hpp"
 
 namespace onegin {
@@ -20,16 +21,21 @@ void require_room(double paths, std::size_t rows) {
   }
 }
 
+void report(const Expansion& chain, std::span<State> states) {
+  for (State& state : states) state = static_cast<State>(chain.reported_as(state));
+}
+
 }  // namespace
 
 std::vector<Path> Hmm::best_paths(const Sequences& data, std::size_t count,
                                   Execution execution) const {
   require_room(std::min(static_cast<double>(count), std::pow(states(), data.rows())), data.rows());
-  const Observed observed(*emissions(), data);
-  inference::Problem problem = observed.problem(start(), transitions(), execution.threads);
-  problem.weights = {};
+  const bool silent = !plain() && structure_ == nullptr;
+  const Expansion chain = silent ? close_over_silence(*chain_, Routes::best) : expansion();
+  const Posed posed(chain, data, execution);
   std::vector<Path> paths;
-  for (inference::WeightedPath& path : inference::best_paths(problem, count)) {
+  for (inference::WeightedPath& path : inference::best_paths(posed.unweighted(), count)) {
+    report(chain, path.states);
     paths.push_back({std::move(path.states), path.log_weight});
   }
   return paths;
@@ -38,9 +44,6 @@ std::vector<Path> Hmm::best_paths(const Sequences& data, std::size_t count,
 std::vector<Path> Hmm::sample_paths(const Sequences& data, std::size_t count, std::uint64_t seed,
                                     Execution execution) const {
   require_room(static_cast<double>(count), data.rows());
-  const Observed observed(*emissions(), data);
-  inference::Problem problem = observed.problem(start(), transitions(), execution.threads);
-  problem.weights = {};
   std::vector<Path> paths(count);
   std::vector<State*> places;
   for (Path& path : paths) {
@@ -48,8 +51,9 @@ std::vector<Path> Hmm::sample_paths(const Sequences& data, std::size_t count, st
     places.push_back(path.states.data());
   }
   Random random(seed);
-  inference::sample_paths(problem, places, random);
+  inference::sample_paths(Posed(*this, data, execution).unweighted(), places, random);
   parallel_for(count, execution.threads, [&](std::size_t index) {
+    report(expansion(), paths[index].states);
     paths[index].log_probability = log_probability(data, paths[index].states);
   });
   return paths;

@@ -4,8 +4,9 @@
 #include "base/numbers.hpp"
 #include "base/parallel.hpp"
 #include "base/quantile.hpp"
-#include "emissions/observed.hpp"
+#include "emissions/blocks.hpp"
 #include "inference/paths.hpp"
+#include "models/posed.hpp"
 #include "onegin/hmm.hpp"
 
 namespace onegin {
@@ -29,11 +30,47 @@ double residual(const Emissions& emissions, std::span<const double> proportions,
   return normal_quantile(std::clamp(probability, least_tail, 1 - least_tail));
 }
 
-void impose_labels(std::span<const State> labels, Matrix& proportions) {
-  for (std::size_t row = 0; row < labels.size(); ++row) {
-    if (labels[row] == unlabelled) continue;
-    std::fill(proportions.row(row).begin(), proportions.row(row).end(), 0.0);
-    proportions(row, labels[row]) = 1;
+/// Adds what a row says apart from its modelled values: its label, and its covariates.
+void add_circumstances(const Hmm& model, const Sequences& data, Matrix& logs) {
+  Matrix blank = Matrix::filled(data.rows(), data.columns(), not_a_number);
+  for (std::size_t row = 0; row < data.rows(); ++row) {
+    for (std::size_t column = model.emissions()->columns(); column < data.columns(); ++column) {
+      blank(row, column) = data.value(row, column);
+    }
+  }
+  const Sequences rest = Sequences(blank).with_labels(data.labels());
+  const Posed posed(model, rest, {});
+  const Scratch added(block_tiles * logs.columns() * lanes);
+  for_each_block(data.rows(), [&](const kernels::Block& block) {
+    posed.observed.log_likelihoods(block, added.data());
+    for_each_row(block, data.rows(), [&](std::size_t row, std::size_t tile, std::size_t lane) {
+      for (std::size_t state = 0; state < logs.columns(); ++state) {
+        logs(row, state) += added[(tile * logs.columns() + state) * lanes + lane];
+      }
+    });
+  });
+}
+
+/// A row for each of the data's, with the log weights of the expansion's states.
+Matrix predicted_logs(const Hmm& model, const Sequences& data, bool forecast, Execution execution) {
+  using inference::Given;
+  const Posed posed(model, data, execution);
+  inference::Problem problem = posed.unweighted();
+  if (forecast) problem.end = {};
+  Matrix logs = Matrix::unset(data.rows(), problem.states());
+  inference::predict(problem, forecast ? Given::earlier_rows : Given::other_rows,
+                     logs.values().data());
+  if (!data.labels().empty() || data.columns() > model.emissions()->columns()) {
+    add_circumstances(model, data, logs);
+  }
+  return logs;
+}
+
+void pool(const Expansion& chain, std::span<const double> logs, std::span<double> proportions) {
+  const double total = log_sum_exp(logs);
+  std::fill(proportions.begin(), proportions.end(), 0.0);
+  for (std::size_t state = 0; state < logs.size(); ++state) {
+    proportions[chain.reported_as(state)] += std::exp(logs[state] - total);
   }
 }
 
@@ -41,24 +78,17 @@ void impose_labels(std::span<const State> labels, Matrix& proportions) {
 
 Matrix Hmm::residuals(const Sequences& data, const ResidualOptions& options,
                       Execution execution) const {
-  using inference::Given;
-  const Observed observed(*emissions(), data);
-  inference::Problem problem = observed.problem(start(), transitions(), execution.threads);
-  problem.weights = {};
-  Matrix proportions = Matrix::unset(data.rows(), states());
-  inference::predict(problem, options.forecast ? Given::earlier_rows : Given::other_rows,
-                     proportions.values().data());
-  impose_labels(data.labels(), proportions);
-
+  const Matrix logs = predicted_logs(*this, data, options.forecast, execution);
   Matrix result = Matrix::unset(data.rows(), emissions()->columns());
   parallel_for(divide_up(data.rows(), rows_per_task), execution.threads, [&](std::size_t task) {
     Random random(options.seed, task + 1);  // Stream 0 may have drawn the data.
+    std::vector<double> proportions(states());
     const std::size_t end = std::min(data.rows(), (task + 1) * rows_per_task);
     for (std::size_t row = task * rows_per_task; row < end; ++row) {
+      pool(expansion(), logs.row(row), proportions);
       for (std::size_t column = 0; column < result.columns(); ++column) {
-        result(row, column) =
-            residual(*emissions(), proportions.row(row), column, data.value(row, column),
-                     options.randomised ? random.uniform() : 0.5);
+        result(row, column) = residual(*emissions(), proportions, column, data.value(row, column),
+                                       options.randomised ? random.uniform() : 0.5);
       }
     }
   });

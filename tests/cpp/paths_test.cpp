@@ -192,6 +192,69 @@ TEST(SampledPaths, HaveThePairsOfALongSequenceOnAnyThreads) {
   }
 }
 
+/// Models with structure or silent states, whose last column of data may be a covariate.
+std::vector<Hmm> expanded_models() {
+  const EmissionsPtr emissions = gaussian({{0}, {1}}, {{1}, {2}});
+  const std::vector<double> start{0.3, 0.7};
+  const Transitions through_silence = Transitions::sparse(
+      2,
+      {{0, 0, 0.6}, {0, 2, 0.4}, {1, 0, 0.2}, {1, 1, 0.7}, {1, 3, 0.1}, {2, 1, 0.5}, {2, 3, 0.5}},
+      2);
+  return {{higher_order(std::array{0.1, 0.2, 0.3, 0.4},
+                        {{0.9, 0.1}, {0.4, 0.6}, {0.2, 0.8}, {0.5, 0.5}}),
+           emissions},
+          {free_durations(start, {{0, 1}, {1, 0}}, {{0.2, 0.5, 0.3}, {0.6, 0.3, 0.1}}), emissions},
+          {covariate_transitions(start, {{0, -1}, {0.5, 0}}, {{{0, 1}, {-2, 0}}}), emissions},
+          {{0.3, 0, 0.7, 0}, through_silence, emissions}};
+}
+
+Matrix five_rows(std::size_t columns) {
+  Random random(5);
+  Matrix data = Matrix::unset(5, columns);
+  for (double& value : data.values()) value = random.normal();
+  return data;
+}
+
+TEST(Paths, OfExpandedModelsMatchEnumeration) {
+  constexpr std::size_t draws = 3000;
+  for (const Hmm& model : expanded_models()) {
+    const Matrix data = five_rows(model.columns());
+    std::map<States, double> all;
+    for (State bits = 0; bits < 32; ++bits) {
+      const States path{bits & 1, bits >> 1 & 1, bits >> 2 & 1, bits >> 3 & 1, bits >> 4};
+      const double log = model.log_probability(data, path);
+      if (log > -infinity) all[path] = log;
+    }
+    std::vector<double> found;
+    for (const Path& path : model.best_paths(data, 100)) {
+      found.push_back(path.log_probability);
+      EXPECT_TRUE(close_to(path.log_probability, all.at(states_of(path)), 1e-11));
+    }
+    EXPECT_TRUE(close_to(found, falling(all), 1e-11));
+    std::map<States, double> seen;
+    for (const Path& path : model.sample_paths(data, draws)) ++seen[states_of(path)];
+    const double total = model.log_likelihood(data);
+    for (const auto& [path, log] : all) expect_frequency(seen[path], draws, std::exp(log - total));
+  }
+}
+
+TEST(Residuals, OfExpandedModelsRestOnTheLabelsAndTheOtherRows) {
+  const States labels{unlabelled, 1, unlabelled, unlabelled, unlabelled};
+  for (const Hmm& model : expanded_models()) {
+    const Matrix data = five_rows(model.columns());
+    const Matrix residuals = model.residuals(Sequences(data).with_labels(labels));
+    for (std::size_t row = 0; row < data.rows(); ++row) {
+      Matrix without = data;
+      without(row, 0) = not_a_number;
+      const Matrix posteriors = model.posteriors(Sequences(without).with_labels(labels));
+      EXPECT_NEAR(normal_cdf(residuals(row, 0)),
+                  posteriors(row, 0) * normal_cdf(data(row, 0)) +
+                      posteriors(row, 1) * normal_cdf((data(row, 0) - 1) / std::sqrt(2)),
+                  1e-12);
+    }
+  }
+}
+
 TEST(Paths, NameTheStepOfAnImpossibleSequence) {
   const Hmm model({1, 0}, {{1, 0}, {0, 1}}, categorical({{1, 0}, {0, 1}}));
   const std::vector<double> data{0, 0, 1};
@@ -218,6 +281,10 @@ TEST(Predictions, ArePosteriorsWithTheRowLeftOut) {
       reference::Case without = problem;
       for (double& value : without.log_likelihoods.row(row)) value = 0;
       const reference::Answers expected = reference::recurse(without);
+      for (const auto logs : {earlier.row(row), others.row(row)}) {
+        const double total = log_sum_exp(logs);
+        for (double& value : logs) value = std::exp(value - total);
+      }
       EXPECT_TRUE(close_to(earlier.row(row), expected.filtered.row(row), 1e-9));
       EXPECT_TRUE(close_to(others.row(row), expected.posteriors.row(row), 1e-9));
     }

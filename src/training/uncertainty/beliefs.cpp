@@ -16,6 +16,13 @@
 namespace onegin::training {
 namespace {
 
+const Hmm& plain_model(const Hmm& model) {
+  if (!model.plain()) {
+    fail("Bayesian training needs a first-order chain without silent states; use the method em");
+  }
+  return model;
+}
+
 bool is_frozen(const Parameter& table, const Estimation& estimation) {
   const Frozen frozen(estimation, table);
   for (std::size_t index = 1; index < table.values.size(); ++index) {
@@ -84,7 +91,7 @@ std::vector<double> Beliefs::Table::change_rows(const Hyperparameters& belief,
 }
 
 Beliefs::Beliefs(const Specification& specification)
-    : reference_(specification.reference()),
+    : reference_(plain_model(specification.reference())),
       start_{start_table(reference_), {0, reference_.states()}, &Statistics::start},
       moves_{transitions_table(reference_),
              {reference_.transitions().offsets().begin(), reference_.transitions().offsets().end()},

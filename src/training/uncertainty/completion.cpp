@@ -7,10 +7,10 @@
 
 #include "base/fail.hpp"
 #include "base/linear_algebra.hpp"
+#include "emissions/blocks.hpp"
 #include "emissions/observed.hpp"
 #include "onegin/families.hpp"
 #include "training/assignment.hpp"
-#include "training/uncertainty/blocks.hpp"
 
 namespace onegin::training {
 namespace {
@@ -108,20 +108,17 @@ class Counter {
     std::vector<double> counts(weights.size());
     for_each_block(data.rows(), [&](const kernels::Block& block) {
       observed.log_likelihoods(block, logs.data());
-      for (std::size_t index = 0; index < block.tiles * lanes; ++index) {
-        const std::size_t tile = index / lanes;
-        const std::size_t row = block.first[index % lanes] + tile;
-        if (row >= data.rows()) continue;
+      for_each_row(block, data.rows(), [&](std::size_t row, std::size_t tile, std::size_t lane) {
         const std::size_t first = path[row] * each;
         for (std::size_t at = 0; at < each; ++at) {
           odds[at] = std::log(weights[first + at]) +
-                     logs[(tile * weights.size() + first + at) * lanes + index % lanes];
+                     logs[(tile * weights.size() + first + at) * lanes + lane];
         }
         subtract_largest(odds);
         for (double& value : odds) value = std::exp(value);
         path[row] = static_cast<State>(first + random_.choose(odds, sum(odds)));
         ++counts[path[row]];
-      }
+      });
     });
     append(counts);
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "base/parallel.hpp"
 #include "base/quantile.hpp"
@@ -133,6 +134,7 @@ void fill_from_draws(const Matrix& draws, double level, std::span<Margin> margin
 
 void add_confidence_intervals(Fit& fit, const Estimator& estimator) {
   const UncertaintyOptions& options = estimator.specification().options().uncertainty;
+  if (!fit.model.plain()) fail("intervals need a first-order chain without silent states");
   estimator.monitor().begin(fit.model.states(), "intervals");
   const Surface surface(estimator, fit.model);
   std::vector<Margin> margins;

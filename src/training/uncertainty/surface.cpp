@@ -5,11 +5,11 @@
 #include <map>
 
 #include "base/numbers.hpp"
+#include "emissions/blocks.hpp"
 #include "emissions/estimation.hpp"
 #include "emissions/observed.hpp"
 #include "onegin/error.hpp"
 #include "training/stationary.hpp"
-#include "training/uncertainty/blocks.hpp"
 #include "training/uncertainty/intervals.hpp"
 
 namespace onegin::training {

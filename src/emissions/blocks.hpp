@@ -6,7 +6,7 @@
 #include "base/numbers.hpp"
 #include "kernels/layout.hpp"
 
-namespace onegin::training {
+namespace onegin {
 
 inline constexpr std::size_t block_tiles = 32;
 
@@ -20,4 +20,14 @@ void for_each_block(std::size_t rows, const Visit& visit) {
   }
 }
 
-}  // namespace onegin::training
+/// Calls visit(row, tile, lane) for each row of `block` that is one of the first `rows`.
+template <class Visit>
+void for_each_row(const kernels::Block& block, std::size_t rows, const Visit& visit) {
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t tile = 0; tile < block.tiles && block.first[lane] + tile < rows; ++tile) {
+      visit(block.first[lane] + tile, tile, lane);
+    }
+  }
+}
+
+}  // namespace onegin
