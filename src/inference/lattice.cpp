@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "inference/passes.hpp"
 #include "inference/recursion.hpp"
@@ -22,6 +23,7 @@ Lattice::Lattice(const Problem& problem, Paths paths)
       slices_(problem, paths, longest_in_lanes(problem, sizeof(double))),
       legs_(slices_.legs()),
       all_states_(problem.states()) {
+  if (problem.cuts != nullptr) fail("this needs whole sequences, and not a piece with cuts");
   std::iota(all_states_.begin(), all_states_.end(), 0);
   slices_.score();
   slices_.require_possible();

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -63,6 +66,22 @@ def test_results_for_rows_come_in_the_order_of_a_frame():
         expected = method(grouped, 3, [20, 20])[2]
         assert (method(frame, 3, **options)[2].states[order] == expected.states).all()
     assert (MODEL.residuals(frame, **options)[order] == MODEL.residuals(grouped, [20, 20])).all()
+
+
+@pytest.mark.parametrize("name", ["revival_best", "revival_only", "backward_revival"])
+def test_paths_revive_a_state_whose_probability_underflowed(name):
+    case = json.loads(
+        (Path(__file__).parents[1] / f"hard_cases/left_right_{name}.json").read_text()
+    )
+    model = onegin.HMM(
+        case["start"], case["transitions"], onegin.Categorical(case["probabilities"])
+    )
+    data, expected = np.repeat(*np.transpose(case["observations"])), case["expected"]
+    best = model.best_paths(data, 3)[0]
+    assert best.log_probability == pytest.approx(expected["viterbi_log_probability"])
+    drawn = np.array([path.states for path in model.sample_paths(data, 200)])
+    for row, posteriors in expected["posteriors"].items():
+        assert drawn[:, int(row)].mean() == pytest.approx(posteriors[1], abs=0.1)
 
 
 @pytest.mark.parametrize(
