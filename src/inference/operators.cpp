@@ -96,7 +96,8 @@ Buffer<std::ptrdiff_t> Operators::shifts(Direction direction) const {
 
 void Operators::fill_panels(kernels::Operator& made, Arithmetic arithmetic,
                             Direction direction) const {
-  clear(made, arithmetic, round_up(states_, kernels::panel_size) * states_);
+  clear(made, arithmetic,
+        round_up(states_, kernels::panel_size) * states_ + 3 * kernels::panel_size);
   for_each_nonzero(direction, [&](std::size_t source, std::size_t target, std::size_t entry) {
     place(made, arithmetic, kernels::panel_index(states_, source, target), weights_[entry]);
   });

@@ -148,7 +148,10 @@ Plan make_plan(const Problem& problem, Paths paths, std::size_t longest_in_lanes
   const std::size_t most_warm_up = (exact_cost - 1) * slice * 2 / 3;
   if (most_warm_up >= 96) {
     if (const auto warm_up = find_warm_up(problem, paths, sequences, most_warm_up)) {
-      const std::size_t wanted = std::min(std::max(16 * *warm_up, cached_slice), most_slice);
+      // Where nothing is kept for each row, only the threads need more than one batch.
+      const std::size_t shared = longest_in_lanes == unlimited ? divide_up(slice, 2) : 0;
+      const std::size_t wanted = std::min(
+          std::max(std::clamp(shared, 16 * *warm_up, 64 * *warm_up), cached_slice), most_slice);
       return {longest_whole, even_slices(sequences.rows, wanted), Strategy::guess, *warm_up};
     }
   }

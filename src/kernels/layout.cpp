@@ -12,6 +12,8 @@
 #define HWY_TARGET_INCLUDE "kernels/layout.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
+
 #include "kernels/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -54,6 +56,8 @@ bool gather_typed(const T* values, const RowTable& table, const Block& block, do
     const std::size_t last = std::min(*std::max_element(first, first + vector_size), table.rows);
     const std::size_t inside = std::min(block.tiles, table.rows - last) * columns;
     const std::size_t whole = inside < vector_size ? 0 : inside;
+    // Sixteen short runs defeat the hardware's own prefetching.
+    const std::size_t ahead = last + 2 * block.tiles <= table.rows ? count : 0;
     const T* from[vector_size];
     for (std::size_t lane = 0; lane < vector_size; ++lane) {
       from[lane] = values + std::min(first[lane], last) * columns;
@@ -64,6 +68,7 @@ bool gather_typed(const T* values, const RowTable& table, const Block& block, do
       ONEGIN_UNROLL
       for (std::size_t lane = 0; lane < vector_size; ++lane) {
         square[lane] = load_converted(from[lane] + index);
+        hwy::Prefetch(from[lane] + index + ahead);
       }
       transpose(square);
       Vector total = splat(0);

@@ -37,7 +37,7 @@ constexpr std::size_t panel_index(std::size_t states, std::size_t source, std::s
 
 enum class Layout {
   lists,      ///< The weights that are not zero, target by target.
-  panels,     ///< All of them, [panel of targets][source][target in panel].
+  panels,     ///< All of them, [panel of targets][source][target in panel], and 3 spare sources.
   diagonals,  ///< [diagonal][target, padded to whole panels]; for a width of 1 only.
 };
 

@@ -175,33 +175,39 @@ class LoneSweeper {
   template <std::size_t Count>
   HWY_INLINE void move_panels(std::size_t first) {
     // Few sums would each wait for their own additions, so they are split by source.
-    constexpr std::size_t ways = arithmetic == Arithmetic::scaled && Count <= 2 ? 4 : 1;
+    constexpr bool split = arithmetic == Arithmetic::scaled && Count <= 4;
+    constexpr std::size_t ways = split ? std::min<std::size_t>(vector_size, Count <= 2 ? 4 : 2) : 1;
     const std::size_t states = states_;
-    const std::size_t end = one_vector ? vector_size : states;
     for (; first + (Count - 1) * vector_size <= last(); first += Count * vector_size) {
+      const double* weights[Count];
+      ONEGIN_UNROLL
+      for (std::size_t part = 0; part < Count; ++part) {
+        weights[part] = weights_ + panel_index(states, 0, first + part * vector_size);
+      }
       Sum sums[ways][Count];
- Sources<Tag> sources = all_from(tag, 0);
-      ONEGIN_UNROLL_FEW
-      for (std::size_t base = 0; base < end; base += ways) {
+      Sources<Tag> sources = all_from(tag, 0);
+      // Up to three sources beyond the states are read, whose filtered weights are zero.
+      for (std::size_t base = 0; base < states; base += ways) {
         ONEGIN_UNROLL
         for (std::size_t index = 0; index < ways * Count; ++index) {
           const std::size_t source = base + index / Count;
-          if (source >= states) break;
-          const double* weights =
-              weights_ + panel_index(states, source, first + index % Count * vector_size);
-          sums[index / Count][index % Count].add(filtered_.broadcast(source), load(weights), sources); }
- sources = hn::Add(sources, all_from(tag, ways));
+          sums[index / Count][index % Count].add(filtered_.broadcast(source),
+                                                 load(weights[index % Count] + source * panel_size),
+                                                 sources);
+        }
+        sources = hn::Add(sources, all_from(tag, ways));
       }
       ONEGIN_UNROLL
       for (std::size_t part = 0; part < Count; ++part) {
-        if constexpr (ways == 4) {
-          sums[0][part].value = hn::Add(hn::Add(sums[0][part].value, sums[1][part].value),
-                                        hn::Add(sums[2][part].value, sums[3][part].value));
+        ONEGIN_UNROLL
+        for (std::size_t way = ways - 1; way > 0; --way) {
+          sums[way & (way - 1)][part].value =
+              hn::Add(sums[way & (way - 1)][part].value, sums[way][part].value);
         }
         finish(sums[0][part], first + part * vector_size);
       }
     }
-    if constexpr (Count > 1) move_panels<Count / 2>(first);
+    if constexpr (Count > 1) move_panels<(Count > 5 ? 5 : Count - 1)>(first);
   }
 
   HWY_INLINE Vector term_exponent(std::size_t diagonal, std::size_t at) const {
