@@ -28,6 +28,8 @@ struct Choices {
   /// The columns to model. By default the model's, or else all but those named below and those that
   /// only index the rows.
   std::vector<std::string> columns;
+  /// Columns of numbers that explain the others. They come last among the dataset's columns.
+  std::vector<std::string> regressors;
   std::string by;       ///< Rows with one value here form a sequence, wherever they stand.
   std::string time;     ///< Orders each sequence.
   std::string labels;   ///< Known states; a missing cell is unknown.
@@ -67,6 +69,8 @@ class Dataset {
   const Schema& schema() const { return schema_; }
   /// One for each column, as EmissionShape takes them.
   const std::vector<std::string>& families() const { return families_; }
+  /// How many of its columns were chosen as regressors.
+  std::size_t regressors() const { return regressors_; }
   /// One for each sequence, in order of first appearance; by default its number, counted from 0.
   const std::vector<std::string>& ids() const { return ids_; }
   /// The column that orders the rows or plainly indexes them, if there is one.
@@ -110,6 +114,7 @@ class Dataset {
   std::vector<double> weights_;
   Schema schema_;
   std::vector<std::string> families_;
+  std::size_t regressors_ = 0;
   std::vector<std::string> ids_;
   std::string index_;
 };

@@ -31,6 +31,10 @@ class Emissions {
 
   virtual std::size_t states() const = 0;
   virtual std::size_t columns() const = 0;
+  /// How many earlier rows a row depends on (docs/regression.md).
+  virtual std::size_t lags() const { return 0; }
+  /// How many of the columns, the last ones, are conditioned on and not emitted.
+  virtual std::size_t regressors() const { return 0; }
   virtual Description describe() const = 0;
 
   /// Why `value` cannot stand in `column` ("-3 is not a count"), or nothing if it can. It is never
@@ -60,11 +64,18 @@ class Emissions {
   virtual double log_prior(const Estimation& estimation) const;
 
   virtual void sample(std::size_t state, Random& random, std::span<double> row) const = 0;
+  /// The same for a row that already holds its regressors, and has `lags()` rows before it, each
+  /// `stride` values further back and NaN where there is none.
+  virtual void sample_after(std::size_t state, Random& random, std::span<double> row,
+                            std::size_t /*stride*/) const {
+    sample(state, random, row);
+  }
 
   /// The probability that `state` emits at most `value` in `column`. Throws Error by default.
   virtual double cdf(std::size_t state, std::size_t column, double value) const;
 
   /// Of what `state` emits in `column`; a symbol counts as its index. Throws Error by default.
+  /// Lags and regressors count as having typical values.
   virtual Moments moments(std::size_t state, std::size_t column) const;
 };
 

@@ -52,7 +52,9 @@ struct EmissionShape {
   /// a column with symbols and `gaussian` for the rest.
   std::vector<std::string> families;
   Covariance covariance = Covariance::full;
-  std::size_t mixtures = 1;  ///< Components in each state.
+  std::size_t mixtures = 1;    ///< Components in each state.
+  std::size_t lags = 0;        ///< Earlier rows on which Gaussian and categorical columns depend.
+  std::size_t regressors = 0;  ///< The last columns, which explain the Gaussian ones before them.
 };
 
 /// Emissions of that shape in which every state is alike and roughly fits the whole of `data`.

@@ -11,5 +11,6 @@
 #include "onegin/lattices.hpp"
 #include "onegin/model_file.hpp"
 #include "onegin/read.hpp"
+#include "onegin/regression.hpp"
 #include "onegin/summary.hpp"
 #include "onegin/write.hpp"

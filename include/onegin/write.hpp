@@ -40,6 +40,7 @@ struct SampleOptions {
   std::size_t steps = 100;  ///< Of each sequence.
   std::size_t sequences = 1;
   std::uint64_t seed = 0;
+  Matrix given;  ///< As Hmm::sample takes it, the same for each sequence.
 };
 
 /// The model's columns, plus `state`. A column of ids comes first if there are several sequences.

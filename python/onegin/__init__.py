@@ -31,6 +31,7 @@ from ._hmm import HMM, Expectations, Gradients, Path, Sample
 from ._load import load
 from ._pagerank import Ranks, pagerank
 from ._progress import Progress
+from ._regression import LaggedCategorical, Regression
 from ._statistics import Statistics
 from ._uncertainty import Intervals
 
@@ -51,6 +52,7 @@ __all__ = [
     "Gradients",
     "ImpossibleSequence",
     "Intervals",
+    "LaggedCategorical",
     "MarkovChain",
     "Mixture",
     "Path",
@@ -59,6 +61,7 @@ __all__ = [
     "Product",
     "Progress",
     "Ranks",
+    "Regression",
     "Sample",
     "Statistics",
     "Tied",

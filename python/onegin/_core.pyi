@@ -36,6 +36,7 @@ DateOrder: type[Enum]
 Gaps: type[Enum]
 
 class Choices:
+    regressors: list[str]
     columns: list[str]
     by: str
     time: str
@@ -137,6 +138,7 @@ class Schema:
     def __init__(self, states: list[str], columns: list[Column], by: str, time: str, /) -> None: ...
 
 class Hmm:
+    given_columns: int
     states: int
     start: Floats
     transitions: Transitions
@@ -155,7 +157,7 @@ class Hmm:
     def statistics(self, data: Data, threads: int, /) -> Statistics: ...
     def expectations(self, data: Data, threads: int, /) -> tuple[Floats, Statistics]: ...
     def log_probability(self, data: Data, states: States, /) -> float: ...
-    def sample(self, steps: int, seed: int, /) -> tuple[Floats, States]: ...
+    def sample(self, steps: int, seed: int, given: Floats, /) -> tuple[Floats, States]: ...
     def reestimate(self, statistics: Statistics, estimation: Estimation, /) -> Hmm: ...
 
 def save(model: Hmm, path: str, /) -> None: ...
@@ -222,6 +224,7 @@ class EmissionShape:
     families: list[str]
     covariance: Enum
     mixtures: int
+    lags: int
 
 class FitOptions:
     states: StateRange

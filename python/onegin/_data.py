@@ -98,7 +98,7 @@ class Source:
         options = self.options
         if self.model is not None:
             choices.match(self.model)
-        choices.columns = self._modelled()
+        choices.columns = self._modelled(choices.regressors)
         choices.dates = choice(_core.DateOrder, options.get("dates", "automatic"), "dates")
         choices.gaps = choice(_core.Gaps, options.get("gaps", "missing"), "gaps")
         roles = self._name_roles(choices)
@@ -129,11 +129,14 @@ class Source:
         numbered = isinstance(column, (int, np.integer)) and self.is_array()
         return f"column{int(str(column)) + 1}" if numbered else str(column)
 
-    def _modelled(self) -> list[str]:
-        columns = self.options.get("columns", ())
-        if "columns" not in self.options and self.model is None and self.is_array():
-            columns = range(self.values.shape[1])
+    def names(self, columns: Any) -> list[str]:
+        """The same for one column or several."""
         return [self.name(column) for column in ([columns] if np.isscalar(columns) else columns)]
+
+    def _modelled(self, given: list[str]) -> list[str]:
+        if "columns" not in self.options and self.model is None and self.is_array():
+            return [name for name in self.names(range(self.values.shape[1])) if name not in given]
+        return self.names(self.options.get("columns", ()))
 
     def _columns(self, choices: _core.Choices) -> list[tuple[str, Any]]:
         if is_frame(self.values):

@@ -79,6 +79,8 @@ def fit(
     family: Family = None,
     covariance: str = "full",
     mixtures: int = 1,
+    lags: int = 0,
+    regressors: str | int | Iterable[str | int] = (),
     start: str = "smoothed",
     topology: str = "ergodic",
     skips: int = 0,
@@ -118,6 +120,8 @@ def fit(
             The default is "gaussian", or "categorical" for text and columns of two values.
         covariance: "full", "diagonal", "tied" or "spherical".
         mixtures: Components in each state.
+        lags: Earlier rows on which the emissions depend; the first rows are conditioned on.
+        regressors: Columns on which the Gaussian means depend: names, or numbers in an array.
         start: The first state's distribution: "smoothed", "free", "stationary" or "uniform".
         topology: "ergodic" or "left-right".
         skips: States that a left-to-right move may pass over.
@@ -152,6 +156,7 @@ def fit(
     options.criterion = choice(_core.Criterion, criterion, "criterion")
     options.emissions.covariance = choice(_core.Covariance, covariance, "covariance")
     options.emissions.mixtures = count(mixtures, "mixtures", 1)
+    options.emissions.lags = count(lags, "lags")
     options.start = choice(_core.Start, start, "start")
     options.topology = choice(_core.Topology, topology, "topology")
     options.skips = count(skips, "skips")
@@ -180,10 +185,13 @@ def fit(
     options.threads = count(threads, "threads")
 
     source = Source(data, lengths, data_options, options.init)
-    if source.is_plain() and _needs_no_table(source, family, init):
+    given = source.names(regressors)
+    if not given and source.is_plain() and _needs_no_table(source, family, init):
         options.emissions.families = names(family or ())
         return _result(_run(source.borrowed(), options, progress))
-    return _result(_run(source.arranged(_families(source, family)), options, progress))
+    choices = _families(source, family)
+    choices.regressors = given
+    return _result(_run(source.arranged(choices), options, progress))
 
 
 def _state_range(states: int | range | tuple[int, int] | None) -> _core.StateRange:

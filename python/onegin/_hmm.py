@@ -16,6 +16,7 @@ from ._data import Data, DataOptions, Source, warn_about
 from ._emissions import Categorical, Emissions, show
 from ._errors import Error
 from ._statistics import Statistics, estimation
+from ._table import is_frame
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -312,9 +313,13 @@ class HMM:
         path = integers(states, "states", 0, np.int32)
         return self._native.log_probability(self._read(data, lengths, options), path)
 
-    def sample(self, steps: int, seed: int = 0) -> Sample:
-        """One simulated sequence: T symbols for `Categorical` emissions, otherwise T x D values."""
-        values, states = self._native.sample(count(steps, "steps"), count(seed, "seed"))
+    def sample(self, steps: int, seed: int = 0, *, given: Data = None) -> Sample:
+        """One simulated sequence: T symbols for `Categorical` emissions, otherwise T x D values.
+
+        `given` is an array or a frame with a row of the regressors and covariates for each step.
+        """
+        rows = np.empty((0, 0)) if given is None else self._given_rows(given)
+        values, states = self._native.sample(count(steps, "steps"), count(seed, "seed"), rows)
         observations = _symbols.named(values, self._native.schema.columns)
         if isinstance(self.emissions, Categorical) and values.shape[1] == 1:
             observations = (values.astype(np.int64) if observations is values else observations)[
@@ -376,6 +381,15 @@ class HMM:
             time=schema.time,
         )
         return construct, (self.start, self.transitions, self.emissions)
+
+    def _given_rows(self, given: Data) -> Floats:
+        wanted = self.columns[len(self.columns) - self._native.given_columns :]
+        if is_frame(given) and wanted:
+            for name in set(wanted) - set(given.columns):
+                raise Error(f'given has no column "{name}"')
+            given = given[wanted]
+        rows = floats(given, "given")
+        return floats(rows[:, None] if rows.ndim == 1 else rows, "given", 2)
 
     def _savable(self) -> _core.Hmm:
         if isinstance(self.emissions, CustomEmissions):

@@ -71,6 +71,7 @@ void bind_options(nb::module_& module) {
   nb::class_<EmissionShape>(module, "EmissionShape")
       .def_rw("families", &EmissionShape::families)
       .def_rw("covariance", &EmissionShape::covariance)
+      .def_rw("lags", &EmissionShape::lags)
       .def_rw("mixtures", &EmissionShape::mixtures);
   nb::class_<FitOptions>(module, "FitOptions")
       .def(nb::init<>())

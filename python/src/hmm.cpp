@@ -46,8 +46,8 @@ double log_probability(const Hmm& model, const Data& data, const Array<State>& s
       [&](const Sequences& sequences) { return model.log_probability(sequences, path); });
 }
 
-nb::tuple sample(const Hmm& model, std::size_t steps, std::uint64_t seed) {
-  Sample drawn = without_gil([&] { return model.sample(steps, seed); });
+nb::tuple sample(const Hmm& model, std::size_t steps, std::uint64_t seed, const Grid& given) {
+  Sample drawn = without_gil([&] { return model.sample(steps, seed, matrix_of(given)); });
   return nb::make_tuple(to_numpy(std::move(drawn.observations)), to_numpy(std::move(drawn.states)));
 }
 
@@ -89,6 +89,8 @@ void bind_hmm(nb::module_& module) {
       .def_prop_ro("start", [](const Hmm& self) { return read_only(self.start()); })
       .def_prop_ro("transitions", [](const Hmm& self) { return self.transitions(); })
       .def_prop_ro("emissions", [](const Hmm& self) { return EmissionsHandle{self.emissions()}; })
+      .def_prop_ro("given_columns",
+                   [](const Hmm& self) { return self.expansion().emissions->regressors(); })
       .def_prop_ro("schema", &Hmm::schema)
       .def("log_likelihood", inference(&Hmm::log_likelihood, as_it_is))
       .def("log_likelihoods", inference(&Hmm::log_likelihoods, as_array))

@@ -56,6 +56,7 @@ void bind_table(nb::module_& module) {
   nb::class_<Choices>(module, "Choices")
       .def(nb::init<>())
       .def_rw("columns", &Choices::columns)
+      .def_rw("regressors", &Choices::regressors)
       .def_rw("by", &Choices::by)
       .def_rw("time", &Choices::time)
       .def_rw("labels", &Choices::labels)

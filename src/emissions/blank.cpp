@@ -4,6 +4,7 @@
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "base/value_type.hpp"
+#include "emissions/conditional/blank.hpp"
 #include "emissions/registry.hpp"
 
 namespace onegin {
@@ -66,6 +67,7 @@ std::vector<const Family*> column_families(const EmissionShape& shape, std::size
   std::vector<const Family*> families;
   for (std::size_t column = 0; column < columns; ++column) {
     std::string name = names.empty() ? "" : names[column % names.size()];
+    if (column + shape.regressors >= columns) name = "gaussian";
     if (name.empty()) name = symbol_count(schema, column) > 0 ? "categorical" : "gaussian";
     families.push_back(&find_family(name));
     if (families.back()->blank == nullptr) fail("{} emissions cannot be fitted by name", name);
@@ -119,7 +121,9 @@ EmissionsPtr blank_emissions(const EmissionShape& shape, std::size_t states, con
     while (family.joins_columns && end < families.size() && families[end] == &family) ++end;
     const Outline outline{data, shape, states * shape.mixtures, first,
                           std::span(summaries).subspan(first, end - first)};
-    parts.push_back(family.make({std::string(family.name), family.blank(outline)}));
+    parts.push_back(shape.lags > 0 || shape.regressors > 0
+                        ? blank_conditional(family, outline)
+                        : family.make({std::string(family.name), family.blank(outline)}));
   }
   EmissionsPtr whole = parts.size() == 1 ? parts.front() : product(parts);
   if (shape.mixtures == 1) return whole;

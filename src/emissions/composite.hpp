@@ -10,6 +10,8 @@ namespace onegin {
 class Composite : public Emissions {
  public:
   std::size_t columns() const final { return inner_->columns(); }
+  std::size_t lags() const final { return inner_->lags(); }
+  std::size_t regressors() const final { return inner_->regressors(); }
   Description describe() const override;
   std::string objection(std::size_t column, double value) const final;
   std::vector<Section> statistics_layout() const override;

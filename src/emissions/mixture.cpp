@@ -79,6 +79,12 @@ class Mixture final : public Composite {
                    row);
   }
 
+  void sample_after(std::size_t state, Random& random, std::span<double> row,
+                    std::size_t stride) const override {
+    inner().sample_after(state * size_ + random.choose({&table().values[state * size_], size_}),
+                         random, row, stride);
+  }
+
   double cdf(std::size_t state, std::size_t column, double value) const override {
     return average(state, [&](std::size_t part) { return inner().cdf(part, column, value); });
   }

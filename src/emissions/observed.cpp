@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
+#include "emissions/conditional/history.hpp"
 #include "kernels/exponentiate.hpp"
 
 namespace onegin {
@@ -32,6 +33,9 @@ Observed::Observed(const Emissions& emissions, const Sequences& data,
     fail("the data have {} column{}, but the model has {}", data.columns(),
          data.columns() == 1 ? "" : "s", emissions.columns());
   }
+  if (emissions.lags() > 0 && data.cuts() != nullptr && !data.cuts()->entry.empty()) {
+    fail("a model with lags takes its data whole, and not in pieces");
+  }
   const auto states = static_cast<State>(
       reported.empty() ? emissions.states()
                        : *std::max_element(reported.begin(), reported.end()) + 1);
@@ -51,7 +55,9 @@ void Observed::with_tiles(const kernels::Block& block, Use use) const {
   const kernels::Irregular found = kernels::gather(
       {data_.values(), data_.type(), data_.rows(), columns()}, block, values.data());
   const Tiles rows{values.data(), block.tiles, columns(), stride, found.missing};
-  if ((found.infinite && !takes_infinities(emissions_, rows)) || !use(rows)) refuse();
+  if (found.infinite && !takes_infinities(emissions_, rows)) refuse();
+  const std::size_t lags = emissions_.lags();
+  if (!(lags == 0 ? use(rows) : use(LaggedTiles(data_, block, rows, lags).rows()))) refuse();
 }
 
 void Observed::log_likelihoods(const kernels::Block& block, double* out) const {

@@ -23,6 +23,9 @@ class Product final : public Emissions {
         fail("part {} of a product has {} states, but part 0 has {}", parts_.size(),
              factor->states(), states());
       }
+      if (!parts_.empty() && regressors() > 0)
+        fail("only the last part of a product may have regressors");
+      lags_ = std::max(lags_, factor->lags());
       const std::size_t first = owners_.size();
       const std::size_t size = layout_size(factor->statistics_layout());
       owners_.resize(first + factor->columns(), parts_.size());
@@ -33,6 +36,8 @@ class Product final : public Emissions {
 
   std::size_t states() const override { return parts_[0].emissions->states(); }
   std::size_t columns() const override { return owners_.size(); }
+  std::size_t lags() const override { return lags_; }
+  std::size_t regressors() const override { return parts_.back().emissions->regressors(); }
 
   Description describe() const override {
     Description description{"product"};
@@ -92,6 +97,14 @@ class Product final : public Emissions {
     }
   }
 
+  void sample_after(std::size_t state, Random& random, std::span<double> row,
+                    std::size_t stride) const override {
+    for (const Part& part : parts_) {
+      part.emissions->sample_after(state, random,
+                                   row.subspan(part.first, part.emissions->columns()), stride);
+    }
+  }
+
   double cdf(std::size_t state, std::size_t column, double value) const override {
     const Part& part = parts_[owners_[column]];
     return part.emissions->cdf(state, column - part.first, value);
@@ -125,6 +138,7 @@ class Product final : public Emissions {
     return product(std::move(factors));
   }
 
+  std::size_t lags_ = 0;
   std::vector<Part> parts_;
   std::vector<std::size_t> owners_;  ///< The part of each column.
 };

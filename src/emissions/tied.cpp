@@ -63,6 +63,11 @@ class Tied final : public Composite {
     inner().sample(sources_[state], random, row);
   }
 
+  void sample_after(std::size_t state, Random& random, std::span<double> row,
+                    std::size_t stride) const override {
+    inner().sample_after(sources_[state], random, row, stride);
+  }
+
   double cdf(std::size_t state, std::size_t column, double value) const override {
     return inner().cdf(sources_[state], column, value);
   }

@@ -64,6 +64,18 @@ void warn_of_ids(Table& table, std::span<TableColumn* const> modelled, const Cho
   }
 }
 
+/// The columns of numbers, which the regressors explain, go just before them.
+void add_regressors(const Table& table, std::span<TableColumn* const> regressors,
+                    std::vector<io::Observed>& observed) {
+  if (regressors.empty()) return;
+  std::stable_partition(observed.begin(), observed.end(),
+                        [](const io::Observed& one) { return !one.column.symbols.empty(); });
+  for (TableColumn* column : regressors) {
+    io::to_numbers(table, *column, "; give a regressor of text as columns of 0 and 1");
+    observed.push_back({column, {column->name}, "gaussian"});
+  }
+}
+
 /// The step of each row, or nothing if each is its own. Adds the gaps to the order's lengths.
 Buffer<std::size_t> number_steps(io::Order& order, std::span<const io::Gap> gaps,
                                  std::size_t rows) {
@@ -158,7 +170,9 @@ Dataset::Dataset(Table table, const Choices& choices)
   if (roles.labels != nullptr) {
     labels_ = spread(io::read_labels(source_, *roles.labels, schema_.states), steps_, total);
   }
-  const std::vector<io::Observed> observed = io::observe(source_, modelled, choices);
+  std::vector<io::Observed> observed = io::observe(source_, modelled, choices);
+  add_regressors(source_, roles.regressors, observed);
+  regressors_ = roles.regressors.size();
   for (const io::Observed& column : observed) {
     schema_.columns.push_back(column.column);
     families_.push_back(column.family);
@@ -228,6 +242,7 @@ Fit fit(const Dataset& data, FitOptions options) {
   options.schema.states = options.init ? options.init->schema().states : std::vector<std::string>();
   options.place = [&](std::size_t step) { return data.place(step); };
   if (!options.init) options.emissions.families = data.families();
+  if (data.regressors() > 0) options.emissions.regressors = data.regressors();
   if (options.states.most == 0) options.states = labels.size();
   if (options.states.most < labels.size()) {
     fail("the labels name {} states ({}), more than the {} asked for", labels.size(),

@@ -108,6 +108,7 @@ std::vector<bool> find_needed(const Header& header, const Choices& choices) {
   std::vector<bool> needed(header.names.size(), !all_found && choices.columns.empty());
   names.insert(names.end(), {choices.by, choices.time, choices.labels, choices.weights});
   if (choices.model) names.insert(names.end(), {choices.model->by, choices.model->time});
+  names.insert(names.end(), choices.regressors.begin(), choices.regressors.end());
   for (const auto& entry : choices.families) names.push_back(entry.first);
   for (const std::string& name : names) {
     if (const auto found = find_name(header.names, name); found && !name.empty())

@@ -94,10 +94,36 @@ class ByState {
   std::size_t size_;
 };
 
+/// Names each slope's input, as in "slopes rate on rate[t-1]".
+void add_regression(Grid& grid, const Description& description, std::size_t states,
+                    std::span<const Column> columns) {
+  const Parameter& slopes = description.parameters[2];
+  const auto lags = static_cast<std::size_t>(description.parameters[3].values[0]);
+  const std::size_t modelled = slopes.shape[1];
+  const auto name = [&](std::size_t column) {
+    const bool named = column < columns.size() && !columns[column].name.empty();
+    return named ? columns[column].name : fmt::format("column{}", column + 1);
+  };
+  std::vector<Column> terms;
+  for (std::size_t term = 0; term < modelled * slopes.shape[2]; ++term) {
+    const std::size_t input = term % slopes.shape[2];
+    terms.push_back({name(term / slopes.shape[2]) + " on " +
+                     (input < lags * modelled
+                          ? fmt::format("{}[t-{}]", name(input % modelled), input / modelled + 1)
+                          : name(modelled + input - lags * modelled))});
+  }
+  const std::span<const Column> own = columns.first(std::min(modelled, columns.size()));
+  ByState(description.parameters[0], states, own).add_to(grid);
+  ByState({slopes.name, {slopes.shape[0], terms.size()}, slopes.values}, states, terms)
+      .add_to(grid);
+  ByState(description.parameters[1], states, own).add_to(grid);
+}
+
 }  // namespace
 
 void add_parameters(Grid& grid, const Description& description, std::size_t states,
                     std::span<const Column> columns) {
+  if (description.family == "regression") return add_regression(grid, description, states, columns);
   for (const Parameter& parameter : description.parameters) {
     ByState(parameter, states, description.parts.empty() ? columns : columns.first(0)).add_to(grid);
   }

@@ -163,6 +163,12 @@ Roles::Roles(Table& table, const Choices& choices) {
                      "its rows keep their order");
   labels = role_column(table, choices.labels);
   weights = role_column(table, choices.weights);
+  if (choices.model) return;
+  for (const std::string& name : choices.regressors) {
+    TableColumn& column = column_named(table, name);
+    if (has(column)) fail("column {} is named twice; a column has one use", in_quotes(name));
+    regressors.push_back(&column);
+  }
 }
 
 TableColumn& column_named(Table& table, const std::string& name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -29,11 +30,13 @@ struct Roles {
   TableColumn* time = nullptr;
   TableColumn* labels = nullptr;
   TableColumn* weights = nullptr;
+  std::vector<TableColumn*> regressors;  ///< A model has its own among its columns.
 
   Roles(Table& table, const Choices& choices);
 
   bool has(const TableColumn& column) const {
-    return &column == by || &column == time || &column == labels || &column == weights;
+    return &column == by || &column == time || &column == labels || &column == weights ||
+           std::count(regressors.begin(), regressors.end(), &column) > 0;
   }
 };
 

@@ -258,7 +258,8 @@ void write_sample(Output& output, const Hmm& model, const SampleOptions& options
   std::string text = columns.header(header);
   Random seeds(options.seed);
   for (std::size_t sequence = 0; sequence < options.sequences; ++sequence) {
-    const Sample sample = model.sample(options.steps, sequence == 0 ? options.seed : seeds());
+    const Sample sample =
+        model.sample(options.steps, sequence == 0 ? options.seed : seeds(), options.given);
     results.states = sample.states;
     for (std::size_t step = 0; step < sample.states.size(); ++step) {
       if (with_ids) append_number(text, sequence, ',');

@@ -19,6 +19,18 @@ void check_given(const Matrix& given, std::size_t steps, std::size_t columns) {
   if (infinite != given.values().end()) fail("a given value is {}; it must be finite", *infinite);
 }
 
+/// The first rows are drawn in a copy that has missing rows before them.
+void draw_row(const Emissions& emissions, std::size_t state, Random& random, Matrix& rows,
+              std::size_t step) {
+  const std::size_t width = rows.columns();
+  const std::size_t lags = emissions.lags();
+  if (step >= lags) return emissions.sample_after(state, random, rows.row(step), width);
+  Matrix padded = Matrix::filled(lags + 1, width, not_a_number);
+  std::copy_n(rows.values().begin(), (step + 1) * width, padded.row(lags - step).data());
+  emissions.sample_after(state, random, padded.row(lags), width);
+  std::copy_n(padded.row(lags).begin(), width, rows.row(step).begin());
+}
+
 }  // namespace
 
 std::size_t draw_next(const Transitions& transitions, std::size_t from, Random& random) {
@@ -36,7 +48,7 @@ std::size_t draw_next(const Transitions& transitions, std::size_t from, Random& 
 Sample Hmm::sample(std::size_t steps, std::uint64_t seed, const Matrix& given) const {
   const Expansion& chain = expansion();
   const std::size_t covariates = columns() - emissions()->columns();
-  check_given(given, steps, covariates);
+  check_given(given, steps, emissions()->regressors() + covariates);
   Sample result{Matrix::unset(steps, columns()), Buffer<State>(steps)};
   Random random(seed);
   std::size_t state = random.choose(chain.start, sum(chain.start));
@@ -53,7 +65,7 @@ Sample Hmm::sample(std::size_t steps, std::uint64_t seed, const Matrix& given) c
               std::move(result.states)};
     }
     result.states[step] = static_cast<State>(chain.reported_as(state));
-    chain.emissions->sample(state, random, row);
+    draw_row(*chain.emissions, state, random, result.observations, step);
   }
   return result;
 }

@@ -9,6 +9,7 @@
 #include "base/fail.hpp"
 #include "training/canonical.hpp"
 #include "training/collapse.hpp"
+#include "training/conditioning.hpp"
 #include "training/excerpt.hpp"
 #include "training/options.hpp"
 #include "training/search.hpp"
@@ -159,6 +160,9 @@ Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& mon
     best.warnings.push_back(fmt::format(
         "{} states fit best, but no more were tried; give a range of states to go further",
         most_unasked_states));
+  }
+  for (std::string& warning : missing_input_warnings(*best.model.emissions(), data)) {
+    best.warnings.push_back(std::move(warning));
   }
   best.candidates = std::move(candidates);
   if (wants_uncertainty(options)) {

@@ -8,6 +8,7 @@
 #include "emissions/description.hpp"
 #include "emissions/estimation.hpp"
 #include "onegin/conjugate.hpp"
+#include "training/conditioning.hpp"
 #include "training/stationary.hpp"
 
 namespace onegin::training {
@@ -108,9 +109,11 @@ Specification::Specification(const Sequences& data, const FitOptions& options, s
       space_(reference_, estimation_) {
   if (space_.covers_emissions() && !options.textbook)
     check_priors(options, *reference_.emissions());
+  if (options.estimation.variance_floors.empty())
+    lower_floors(reference_, data, estimation_.variance_floors);
   for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
-    const auto length =
-        static_cast<double>(data.offsets()[sequence + 1] - data.offsets()[sequence]);
+    const std::size_t all = data.offsets()[sequence + 1] - data.offsets()[sequence];
+    const auto length = static_cast<double>(all - std::min(all, reference_.emissions()->lags()));
     rows_ += data.weights().empty() ? length : length * data.weights()[sequence];
   }
 }

@@ -29,6 +29,8 @@ class MoveEmissions final : public Emissions {
   const std::vector<std::size_t>& entered() const { return entered_; }
   std::size_t states() const override { return moves_ + inner_->states(); }
   std::size_t columns() const override { return inner_->columns() + logistic_.covariates(); }
+  std::size_t lags() const override { return inner_->lags(); }
+  std::size_t regressors() const override { return inner_->regressors() + logistic_.covariates(); }
   Description describe() const override { return inner_->describe(); }
 
   std::string objection(std::size_t column, double value) const override {
@@ -74,6 +76,11 @@ class MoveEmissions final : public Emissions {
 
   void sample(std::size_t state, Random& random, std::span<double> row) const override {
     inner_->sample(entered_[state], random, row.first(inner_->columns()));
+  }
+
+  void sample_after(std::size_t state, Random& random, std::span<double> row,
+                    std::size_t stride) const override {
+    inner_->sample_after(entered_[state], random, row.first(inner_->columns()), stride);
   }
 
  private:
