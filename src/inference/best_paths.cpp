@@ -49,8 +49,8 @@ class Enumeration {
   void finish(WeightedPath path, std::size_t end, double loss) {
     Buffer<State>& states = found_.emplace_back(std::move(path)).states;
     lattice_.walk_back(end, [&](Legs legs) {
-      for (auto each = legs.rbegin(); each != legs.rend(); ++each) {
-        const Leg& leg = **each;
+      for (std::size_t index = legs.size(); index-- > 0;) {
+        const Leg& leg = *legs[index];
         for (std::size_t row = std::min(leg.first + leg.own_rows(), end); row-- > leg.first;) {
           states[row] = choose(ends_sequence(leg, row) ? lattice_.at_end(row, room_.data())
                                                        : before(row, states[row + 1]),

@@ -44,8 +44,8 @@ double sample_paths(const Problem& problem, std::span<State* const> paths, Rando
   lattice.walk_back(problem.rows(), [&](Legs legs) {
     parallel_for(streams.size(), problem.threads, [&](std::size_t stream) {
       for (std::size_t path = stream; path < paths.size(); path += streams.size()) {
-        for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg) {
-          draw_back(problem, lattice, **leg, paths[path], streams[stream]);
+        for (std::size_t leg = legs.size(); leg-- > 0;) {
+          draw_back(problem, lattice, *legs[leg], paths[path], streams[stream]);
         }
       }
     });

@@ -38,6 +38,39 @@ double room_of(double value, Domain domain) {
 /// Rounded so that adding it to `value` loses nothing.
 double exact_step(double value, double step) { return (std::abs(value) + step) - std::abs(value); }
 
+std::size_t largest_free(const ParameterSpace& space, std::span<const double> values,
+                         std::size_t first, std::size_t end) {
+  std::size_t largest = first;
+  for (std::size_t index = first; index < end; ++index) {
+    if (!space.is_free(index)) continue;
+    if (!space.is_free(largest) || values[index] > values[largest]) largest = index;
+  }
+  return largest;
+}
+
+Axis axis_at(const Placed& placed, std::size_t index, std::size_t largest, std::size_t states) {
+  const Parameter& parameter = placed.parameter;
+  const std::size_t offset = index - placed.first;
+  Axis axis{.index = index, .domain = parameter.domain, .partner = index, .kind = index};
+  if (parameter.domain == Domain::distribution) {
+    axis.partner = largest;
+    axis.coupling = -1;
+  } else if (parameter.domain == Domain::covariance) {
+    const std::size_t width = parameter.shape.back();
+    const std::size_t row = offset / width % width;
+    const std::size_t column = offset % width;
+    axis.partner = index - (row * width + column) + (column * width + row);
+    axis.coupling = column == row ? 0 : 1;
+    axis.domain = column == row ? Domain::positive : Domain::real;
+  }
+  if (placed.by_state) {
+    const std::size_t run = parameter.values.size() / states;
+    axis.state = offset / run;
+    axis.kind = placed.first + offset % run;
+  }
+  return axis;
+}
+
 }  // namespace
 
 /// What an E-step says of the states.
@@ -87,36 +120,11 @@ std::vector<Axis> Surface::find_axes() const {
   auto placed = parameters.begin();
   for (const auto& [first, end, domain] : space.groups()) {
     while (first >= placed->first + placed->parameter.values.size()) ++placed;
-    const std::size_t width = placed->parameter.shape.back();
-    const std::size_t run = placed->parameter.values.size() / model_.states();
-    std::size_t largest = first;
+    const std::size_t largest = largest_free(space, values_, first, end);
     for (std::size_t index = first; index < end; ++index) {
-      if (!space.is_free(largest) || (space.is_free(index) && values_[index] > values_[largest])) {
-        largest = index;
-      }
-    }
-    for (std::size_t index = first; index < end; ++index) {
-      Axis axis{.index = index, .domain = domain, .partner = index, .kind = index};
-      const std::size_t offset = index - placed->first;
-      const std::size_t row = offset / width % width;
-      const std::size_t column = offset % width;
-      if (!space.is_free(index) || (domain == Domain::distribution && index == largest) ||
-          (domain == Domain::covariance && column > row)) {
-        continue;
-      }
-      if (domain == Domain::distribution) {
-        axis.partner = largest;
-        axis.coupling = -1;
-      } else if (domain == Domain::covariance) {
-        axis.partner = index - (row - column) * (width - 1);
-        axis.coupling = column < row ? 1 : 0;
-        axis.domain = column < row ? Domain::real : Domain::positive;
-      }
-      if (placed->by_state) {
-        axis.state = offset / run;
-        axis.kind = placed->first + offset % run;
-      }
-      axes.push_back(axis);
+      if (!space.is_free(index) || (domain == Domain::distribution && index == largest)) continue;
+      const Axis axis = axis_at(*placed, index, largest, model_.states());
+      if (domain != Domain::covariance || axis.partner <= index) axes.push_back(axis);
     }
   }
   return axes;
