@@ -35,6 +35,12 @@ target_link_libraries(onegin PRIVATE
   hwy::hwy fmt::fmt ZLIB::ZLIB Threads::Threads
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
+# This saves a third of a first build, but would defeat a compiler cache.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(onegin PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory>
+    <numeric> <optional> <random> <span> <string> <vector> <fmt/core.h>)
+endif()
+
 if(ONEGIN_BUILD_CLI)
   add_subdirectory(cli)
 endif()

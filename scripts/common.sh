@@ -40,7 +40,7 @@ configure() {
     echo "Install CMake 3.24 or later, Ninja, git and a C++20 compiler, and run this again." >&2
     return 1
   fi
-  cmake --preset "$@" --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" \
+  cmake --log-level=WARNING -DCMAKE_CXX_COMPILER_LAUNCHER="$(command -v ccache)" --preset "$@" \
     >/dev/null
 }
 
