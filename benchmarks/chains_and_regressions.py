@@ -30,7 +30,9 @@ def power_iteration(sources, targets, nodes, damping=0.85):
 
 def time_pagerank(random, nodes=1_000_000, edges=10_000_000):
     sources = random.integers(0, nodes, edges, dtype=np.int32)
-    targets = random.permutation(nodes).astype(np.int32)[(random.random(edges) ** 3 * nodes).astype(int)]
+    targets = random.permutation(nodes).astype(np.int32)[
+        (random.random(edges) ** 3 * nodes).astype(int)
+    ]
     compare(
         f"PageRank of {edges} edges",
         lambda: onegin.pagerank(sources, targets, teleport=np.ones(nodes)).ranks,

@@ -77,6 +77,8 @@ Options model_options(FitOptions& options, Choices& choices) {
       count("--mixtures", options.emissions.mixtures, 1, "Components in each state"),
       count("--lags", options.emissions.lags, 0, "Earlier rows on which the emissions depend"),
       list("--regressors", choices.regressors, "Columns on which the Gaussian means depend"),
+      choice<Slopes>("--slopes", "switching|shared", options.emissions.slopes,
+                     "On the lags and regressors; by default each state has its own"),
       choice<Start>("--start", "smoothed|free|stationary|uniform", options.start,
                     "The first state's distribution; by default smoothed"),
       choice<Topology>("--topology", "ergodic|left-right", options.topology,

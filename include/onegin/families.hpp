@@ -46,6 +46,9 @@ std::vector<std::string> family_names();
 
 enum class Covariance { full, diagonal, tied, spherical };
 
+/// Whether each state of a regression has its own.
+enum class Slopes { switching, shared };
+
 /// The kind of emissions to fit.
 struct EmissionShape {
   /// One name for all columns, or one for each. No name, or an empty one, means `categorical` for
@@ -55,6 +58,7 @@ struct EmissionShape {
   std::size_t mixtures = 1;    ///< Components in each state.
   std::size_t lags = 0;        ///< Earlier rows on which Gaussian and categorical columns depend.
   std::size_t regressors = 0;  ///< The last columns, which explain the Gaussian ones before them.
+  Slopes slopes = Slopes::switching;
 };
 
 /// Emissions of that shape in which every state is alike and roughly fits the whole of `data`.

@@ -13,7 +13,7 @@ namespace onegin {
 /// A state emits its `slopes` times the inputs, plus what the Gaussian `noise` emits, whose means
 /// are thus the intercepts. The inputs are the D modelled columns at lag 1, then at lag 2 and so
 /// on, and then R regressors, which are the data's last columns. Each state's slopes are D x (lags
-/// * D + R).
+/// * D + R). One matrix serves all states.
 EmissionsPtr regression(const EmissionsPtr& noise, const std::vector<Matrix>& slopes,
                         std::size_t lags = 0);
 

@@ -212,6 +212,7 @@ def lattices(model: Hmm, log_likelihoods: Data, /) -> tuple[Floats, Floats]: ...
 # fit.cpp
 
 Covariance: type[Enum]
+Slopes: type[Enum]
 Start: type[Enum]
 Topology: type[Enum]
 Method: type[Enum]
@@ -225,6 +226,7 @@ class EmissionShape:
     covariance: Enum
     mixtures: int
     lags: int
+    slopes: Enum
 
 class FitOptions:
     states: StateRange

@@ -81,6 +81,7 @@ def fit(
     mixtures: int = 1,
     lags: int = 0,
     regressors: str | int | Iterable[str | int] = (),
+    slopes: str = "switching",
     start: str = "smoothed",
     topology: str = "ergodic",
     skips: int = 0,
@@ -122,6 +123,7 @@ def fit(
         mixtures: Components in each state.
         lags: Earlier rows on which the emissions depend; the first rows are conditioned on.
         regressors: Columns on which the Gaussian means depend: names, or numbers in an array.
+        slopes: On the lags and regressors: "switching" with the state, or "shared".
         start: The first state's distribution: "smoothed", "free", "stationary" or "uniform".
         topology: "ergodic" or "left-right".
         skips: States that a left-to-right move may pass over.
@@ -157,6 +159,7 @@ def fit(
     options.emissions.covariance = choice(_core.Covariance, covariance, "covariance")
     options.emissions.mixtures = count(mixtures, "mixtures", 1)
     options.emissions.lags = count(lags, "lags")
+    options.emissions.slopes = choice(_core.Slopes, slopes, "slopes")
     options.start = choice(_core.Start, start, "start")
     options.topology = choice(_core.Topology, topology, "topology")
     options.skips = count(skips, "skips")

@@ -16,7 +16,7 @@ class Regression(Emissions, family="regression"):
 
     The inputs are the D modelled columns at lag 1, then at lag 2 and so on, and then R regressors,
     which are the data's last columns. `slopes` is K x D x (lags * D + R); for one column, D may be
-    left out.
+    left out. With 1 in place of K, the states share them.
     """
 
     def __init__(

@@ -46,6 +46,9 @@ void bind_choices(nb::module_& module) {
       .value("diagonal", Covariance::diagonal)
       .value("tied", Covariance::tied)
       .value("spherical", Covariance::spherical);
+  nb::enum_<Slopes>(module, "Slopes")
+      .value("switching", Slopes::switching)
+      .value("shared", Slopes::shared);
   nb::enum_<Start>(module, "Start")
       .value("smoothed", Start::smoothed)
       .value("free", Start::free)
@@ -71,6 +74,7 @@ void bind_options(nb::module_& module) {
   nb::class_<EmissionShape>(module, "EmissionShape")
       .def_rw("families", &EmissionShape::families)
       .def_rw("covariance", &EmissionShape::covariance)
+      .def_rw("slopes", &EmissionShape::slopes)
       .def_rw("lags", &EmissionShape::lags)
       .def_rw("mixtures", &EmissionShape::mixtures);
   nb::class_<FitOptions>(module, "FitOptions")

@@ -114,7 +114,12 @@ void add_regression(Grid& grid, const Description& description, std::size_t stat
   }
   const std::span<const Column> own = columns.first(std::min(modelled, columns.size()));
   ByState(description.parameters[0], states, own).add_to(grid);
-  ByState({slopes.name, {slopes.shape[0], terms.size()}, slopes.values}, states, terms)
+  ByState({slopes.name,
+           {slopes.shape[0], terms.size()},
+           slopes.values,
+           slopes.domain,
+           slopes.per_state},
+          states, terms)
       .add_to(grid);
   ByState(description.parameters[1], states, own).add_to(grid);
 }

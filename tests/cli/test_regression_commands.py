@@ -16,6 +16,7 @@ def fit(onegin, data, column, states, *options):
         ("fedfunds", "fedfunds", ("--lags", 1, *SHARED), -264.71069),
         ("fedfunds", "fedfunds", ("--lags", 1), -226.39381),
         ("us_gnp", "growth", SHARED, -191.28811),
+        ("us_gnp", "growth", ("--lags", 4, "--slopes", "shared", *SHARED), -180.18436),
         ("us_gnp", "growth", (), -190.68737),
     ],
 )
@@ -47,7 +48,9 @@ def test_three_regimes_beat_the_published_fit(onegin, reference):
 def test_mixed_columns_in_any_order(onegin):
     rows = [f"{row * 37 % 11 + row % 2},{row % 2},{'abc'[row * row % 5 % 3]}" for row in range(60)]
     data = onegin.write("mixed.csv", "\n".join(["y,x,kind", *rows]))
-    result = onegin.json("fit", data, "--states", 1, "--lags", 1, "--regressors", "x", "-o", "m.json")
+    result = onegin.json(
+        "fit", data, "--states", 1, "--lags", 1, "--regressors", "x", "-o", "m.json"
+    )
     assert result["columns"] == ["kind", "y", "x"]
     assert onegin.score("m.json", data) == result["log_likelihood"]
     assert len(onegin.table("sample", "m.json", "--given", data, "--steps", 5)) == 5

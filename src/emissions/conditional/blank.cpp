@@ -40,9 +40,9 @@ EmissionsPtr blank_regression(const Family& gaussian, Outline outline) {
   outline.columns = outline.columns.first(columns);
   std::vector<Parameter> parameters = gaussian.blank(outline);
   parameters[0].name = "intercepts";
-  parameters.push_back({"slopes",
-                        {outline.states, columns, inputs},
-                        std::vector<double>(outline.states * columns * inputs)});
+  const std::size_t sets = outline.shape.slopes == Slopes::shared ? 1 : outline.states;
+  parameters.push_back(
+      {"slopes", {sets, columns, inputs}, std::vector<double>(sets * columns * inputs)});
   parameters.push_back({"lags", {}, {static_cast<double>(lags)}});
   parameters.push_back(typical);
   return make_emissions({"regression", parameters});

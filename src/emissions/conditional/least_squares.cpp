@@ -64,21 +64,31 @@ class SlopeStep {
         prior_(blocks_, estimation.priors),
         inputs_(description.parameters[2].shape[2]),
         intercepts_(description.parameters[0].values),
+        spread_(description.parameters[1].values),
         slopes_(description.parameters[2].values),
         frozen_intercepts_(estimation, description.parameters[0]),
         frozen_slopes_(estimation, description.parameters[2]) {}
 
   /// Returns the statistics of what the new slopes leave, as a Gaussian lays them out.
   std::vector<double> run(std::span<const double> statistics) {
+    std::vector<JointMoments> all;
+    for (std::size_t state = 0; state < blocks_.states; ++state) {
+      all.emplace_back(&statistics[state * (statistics.size() / blocks_.states)], blocks_.columns,
+                       inputs_);
+    }
+    const std::size_t sharing = intercepts_.size() * inputs_ / slopes_.size();
+    if (sharing > 1 && blocks_.width > 1 && blocks_.groups > 1) {
+      fail("shared slopes of several columns need a tied, diagonal or spherical covariance");
+    }
+    for (std::size_t first = 0; first < blocks_.states; first += sharing) {
+      for (std::size_t column = 0; column < blocks_.columns; ++column) {
+        update(std::span(all).subspan(first, sharing), first, column);
+      }
+    }
     std::vector<double> rests;
     for (std::size_t state = 0; state < blocks_.states; ++state) {
-      const JointMoments moments(&statistics[state * (statistics.size() / blocks_.states)],
-                                 blocks_.columns, inputs_);
-      for (std::size_t column = 0; column < blocks_.columns; ++column) {
-        if (moments.weight() >= least_weight) update(moments, state, column);
-      }
       for (std::size_t first = 0; first < blocks_.columns; first += blocks_.width) {
-        append_rests(moments, state, first, rests);
+        append_rests(all[state], state, first, rests);
       }
     }
     return rests;
@@ -86,7 +96,7 @@ class SlopeStep {
 
  private:
   double* slopes(std::size_t state, std::size_t column) const {
-    return &slopes_[(state * blocks_.columns + column) * inputs_];
+    return &slopes_[(state * blocks_.columns + column) * inputs_ % slopes_.size()];
   }
 
   /// Least squares column by column is the maximum only if correlated columns have the same terms.
@@ -103,34 +113,64 @@ class SlopeStep {
     return free;
   }
 
-  void update(const JointMoments& moments, std::size_t state, std::size_t column) {
+  /// The normal equations for a change of some slopes.
+  struct System {
+    std::vector<std::size_t> free;
+    std::vector<double> step = std::vector<double>(free.size());
+    std::vector<double> curvature = std::vector<double>(free.size() * free.size());
+  };
+
+  /// The states from `first` share their slopes, and each weighs in by its precision.
+  void update(std::span<const JointMoments> sharing, std::size_t first, std::size_t column) {
+    System system{free_inputs(first * blocks_.columns + column)};
+    for (std::size_t index = 0; index < sharing.size(); ++index) {
+      if (sharing[index].weight() < least_weight) continue;
+      const double precision = variance(first, column) / variance(first + index, column);
+      add_state(sharing[index], first + index, column, precision, system);
+    }
+    const std::size_t size = system.free.size();
+    for (std::size_t index = 0; index < size; ++index) {
+      double& diagonal = system.curvature[index * (size + 1)];
+      diagonal += damping * diagonal + std::numeric_limits<double>::min();
+    }
+    if (!cholesky(size, system.curvature.data())) return;
+    solve_cholesky(size, system.curvature.data(), system.step.data());
+    for (std::size_t index = 0; index < size; ++index) {
+      slopes(first, column)[system.free[index]] += system.step[index];
+    }
+  }
+
+  double variance(std::size_t state, std::size_t column) const {
+    const std::size_t block = (state * blocks_.columns + column) / blocks_.width;
+    return spread_[block / blocks_.share * blocks_.area +
+                   column % blocks_.width * (blocks_.width + 1)];
+  }
+
+  void add_state(const JointMoments& moments, std::size_t state, std::size_t column,
+                 double precision, System& system) const {
     const std::size_t equation = state * blocks_.columns + column;
     // An intercept that is held, or drawn to a prior, ties the slopes to the means by this weight.
     const bool held = frozen_intercepts_[equation];
     const double pull = prior_.means_weight[equation / blocks_.width];
     const double tie = moments.weight() * (held ? 1 : pull / (pull + moments.weight()));
-    double* own = slopes(state, column);
+    const double* own = slopes(state, column);
     const double excess =
         moments.rest_mean(column, own) - (held ? intercepts_[equation] : prior_.means[equation]);
 
-    const std::vector<std::size_t> free = free_inputs(equation);
-    std::vector<double> step;
-    std::vector<double> curvature;
-    for (const std::size_t input : free) {
-      const std::size_t variable = blocks_.columns + input;
+    const std::size_t size = system.free.size();
+    for (std::size_t row = 0; row < size; ++row) {
+      const std::size_t variable = blocks_.columns + system.free[row];
       const double mean = moments.mean(variable);
-      for (const std::size_t other : free) {
-        curvature.push_back(moments.scatter(variable, blocks_.columns + other) +
-                            tie * mean * moments.mean(blocks_.columns + other));
+      double* curvature = &system.curvature[row * size];
+      for (std::size_t index = 0; index < size; ++index) {
+        const std::size_t other = blocks_.columns + system.free[index];
+        curvature[index] +=
+            precision * (moments.scatter(variable, other) + tie * mean * moments.mean(other));
       }
-      double& diagonal = curvature[step.size() * (free.size() + 1)];
-      diagonal += damping * diagonal + rounding * moments.weight() * mean * mean +
-                  std::numeric_limits<double>::min();
-      step.push_back(moments.rest_scatter(column, own, variable) + tie * mean * excess);
+      curvature[row] += precision * rounding * moments.weight() * mean * mean;
+      system.step[row] +=
+          precision * (moments.rest_scatter(column, own, variable) + tie * mean * excess);
     }
-    if (!cholesky(free.size(), curvature.data())) return;
-    solve_cholesky(free.size(), curvature.data(), step.data());
-    for (std::size_t index = 0; index < free.size(); ++index) own[free[index]] += step[index];
   }
 
   void append_rests(const JointMoments& moments, std::size_t state, std::size_t first,
@@ -152,6 +192,7 @@ class SlopeStep {
   NormalPrior prior_;
   std::size_t inputs_;
   std::span<const double> intercepts_;
+  std::span<const double> spread_;
   std::span<double> slopes_;
   Frozen frozen_intercepts_;
   Frozen frozen_slopes_;

@@ -46,12 +46,17 @@ Description conform_regression(Description description) {
     given.shape.insert(given.shape.begin() + 1, 1);
   }
   description = conform(std::move(description), {{"intercepts", Domain::real},
-                                                 {"slopes", Domain::real, "KDQ"},
+                                                 {"slopes", Domain::real, "GDQ"},
                                                  {"lags", Domain::constant, ""},
                                                  {"typical", Domain::real, "C", true}});
   std::vector<Parameter>& parameters = description.parameters;
   parameters.insert(parameters.begin() + spread_at,
                     noise_of(parameters[intercepts_at], spread).parameters[1]);
+  const std::size_t sets = parameters[slopes_at].shape[0];
+  parameters[slopes_at].per_state = sets == parameters[intercepts_at].shape[0];
+  if (sets != 1 && !parameters[slopes_at].per_state) {
+    fail("slopes has {} sets; give one for each state, or one for all", sets);
+  }
   const std::size_t modelled = parameters[slopes_at].shape[1];
   const std::size_t inputs = parameters[slopes_at].shape[2];
   const auto lags = static_cast<std::size_t>(parameters[lags_at].values[0]);
@@ -186,8 +191,9 @@ class Regression final : public Emissions {
     for (std::size_t input = 0; input < inputs_; ++input) {
       guesses_.push_back(values(typical_at)[column_of(input)]);
     }
-    equations_.push_back({&values(intercepts_at)[state * modelled_],
-                          &values(slopes_at)[state * modelled_ * inputs_], covariance});
+    equations_.push_back(
+        {&values(intercepts_at)[state * modelled_],
+         &values(slopes_at)[state * modelled_ * inputs_ % values(slopes_at).size()], covariance});
   }
 
   Description description_;
