@@ -25,6 +25,7 @@ struct Option {
   std::function<void(const std::string&)> set;
   bool repeats = false;
   std::string group = "Options";
+  bool optional = false;  ///< Of a positional argument.
 };
 
 using Options = std::vector<Option>;

@@ -9,6 +9,9 @@ namespace onegin::cli {
 Command fit_command();
 Command score_command();
 Command decode_command();
+Command filter_command();
+Command forecast_command();
+Command update_command();
 Command sample_command();
 Command show_command();
 Command chain_command();

@@ -99,4 +99,23 @@ void Input::warn(std::span<const std::string> warnings) const {
     std::fprintf(stderr, "onegin: warning: %s\n", warning.c_str());
 }
 
+Matrix read_given(const Hmm& model, const std::string& path) {
+  const std::size_t count = model.expansion().emissions->regressors();
+  if ((count > 0) == path.empty()) {
+    throw UsageError("give --given for a model with regressors or covariates, and for no other");
+  }
+  if (count == 0) return {};
+  const std::vector<Column> columns = full_schema(model).columns;
+  Input input{.paths = {path}};
+  input.choices.model = {.columns = {columns.end() - static_cast<int>(count), columns.end()}};
+  const Dataset data = input.read();
+  input.warn(data.warnings());
+  const Sequences rows = data.sequences();
+  Matrix given = Matrix::unset(rows.rows(), count);
+  for (std::size_t cell = 0; cell < rows.rows() * count; ++cell) {
+    given.values()[cell] = rows.value(cell / count, cell % count);
+  }
+  return given;
+}
+
 }  // namespace onegin::cli

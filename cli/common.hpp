@@ -17,6 +17,8 @@ Option model_argument(std::string& path);
 /// `-o`, for a result that goes to standard output by default.
 Option output_option(std::string& path);
 Options sample_options(SampleOptions& options);
+/// The file of `--given`: the columns that the model conditions on, if it has any.
+Matrix read_given(const Hmm& model, const std::string& path);
 
 /// The data of a command, and how it runs on them.
 struct Input {

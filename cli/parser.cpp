@@ -25,7 +25,7 @@ void add_option(CLI::App& app, const Option& option) {
   added->group(option.group);
   if (option.repeats) added->take_all();
   if (added->get_positional()) {
-    added->required();
+    added->required(!option.optional);
     if (option.repeats) added->expected(1, -1)->allow_extra_args();
   }
   added->option_text(option.value);

@@ -14,27 +14,9 @@ struct Sampling {
   std::string given_path;
   SampleOptions options{.steps = 0};
 
-  void read_given(const Hmm& model) {
-    const std::size_t count = model.expansion().emissions->regressors();
-    if ((count > 0) == given_path.empty()) {
-      throw UsageError("give --given for a model with regressors or covariates, and for no other");
-    }
-    if (count == 0) return;
-    const std::vector<Column> columns = full_schema(model).columns;
-    Input input{.paths = {given_path}};
-    input.choices.model = {.columns = {columns.end() - static_cast<int>(count), columns.end()}};
-    const Dataset data = input.read();
-    input.warn(data.warnings());
-    const Sequences rows = data.sequences();
-    options.given = Matrix::unset(rows.rows(), count);
-    for (std::size_t cell = 0; cell < rows.rows() * count; ++cell) {
-      options.given.values()[cell] = rows.value(cell / count, cell % count);
-    }
-  }
-
   void run() {
     const Hmm model = load(model_path);
-    read_given(model);
+    options.given = read_given(model, given_path);
     if (options.steps == 0)
       options.steps = given_path.empty() ? SampleOptions().steps : options.given.rows();
     Output output(output_path);

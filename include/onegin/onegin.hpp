@@ -12,5 +12,6 @@
 #include "onegin/model_file.hpp"
 #include "onegin/read.hpp"
 #include "onegin/regression.hpp"
+#include "onegin/streams.hpp"
 #include "onegin/summary.hpp"
 #include "onegin/write.hpp"

@@ -29,10 +29,12 @@ from ._errors import DataError, Error, ImpossibleSequence
 from ._fit import Candidate, Fit, fit
 from ._hmm import HMM, Expectations, Gradients, Path, Sample
 from ._load import load
+from ._online import OnlineFit
 from ._pagerank import Ranks, pagerank
 from ._progress import Progress
 from ._regression import LaggedCategorical, Regression
 from ._statistics import Statistics
+from ._stream import Decoder, Filtered, Forecast, Smoother, Stream
 from ._uncertainty import Intervals
 
 __all__ = [
@@ -43,10 +45,13 @@ __all__ = [
     "CustomEmissions",
     "DataError",
     "DataOptions",
+    "Decoder",
     "Emissions",
     "Error",
     "Expectations",
+    "Filtered",
     "Fit",
+    "Forecast",
     "Gaussian",
     "GaussianMixture",
     "Gradients",
@@ -55,6 +60,7 @@ __all__ = [
     "LaggedCategorical",
     "MarkovChain",
     "Mixture",
+    "OnlineFit",
     "Path",
     "Poisson",
     "Precomputed",
@@ -63,7 +69,9 @@ __all__ = [
     "Ranks",
     "Regression",
     "Sample",
+    "Smoother",
     "Statistics",
+    "Stream",
     "Tied",
     "__version__",
     "family_names",

@@ -16,6 +16,7 @@ from ._data import Data, DataOptions, Source, warn_about
 from ._emissions import Categorical, Emissions, show
 from ._errors import Error
 from ._statistics import Statistics, estimation
+from ._stream import DRAWS, QUANTILES, Forecast, Stream
 from ._table import is_frame
 
 if TYPE_CHECKING:
@@ -326,6 +327,30 @@ class HMM:
                 :, 0
             ]
         return Sample(observations, states)
+
+    def stream(self, resume: str | os.PathLike[str] | None = None) -> Stream:
+        """A filter for rows as they arrive: new, or from the file that `Stream.save` wrote."""
+        return Stream(self, resume)
+
+    def forecast(
+        self,
+        data: Data,
+        steps: int = 10,
+        lengths: Lengths = None,
+        *,
+        sequence: object = None,
+        quantiles: ArrayLike = QUANTILES,
+        given: Data = None,
+        draws: int = DRAWS,
+        seed: int = 0,
+        **options: Unpack[DataOptions],
+    ) -> Forecast:
+        """The steps after the last row; `Stream.forecast` explains the keywords."""
+        stream = self.stream()
+        stream.push(data, lengths, **options)
+        return stream.forecast(
+            steps, sequence=sequence, quantiles=quantiles, given=given, draws=draws, seed=seed
+        )
 
     def reestimate(
         self,

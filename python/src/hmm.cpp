@@ -86,6 +86,7 @@ void bind_hmm(nb::module_& module) {
   nb::class_<Hmm>(module, "Hmm")
       .def("__init__", construct)
       .def_prop_ro("states", &Hmm::states)
+      .def_prop_ro("columns", &Hmm::columns)
       .def_prop_ro("start", [](const Hmm& self) { return read_only(self.start()); })
       .def_prop_ro("transitions", [](const Hmm& self) { return self.transitions(); })
       .def_prop_ro("emissions", [](const Hmm& self) { return EmissionsHandle{self.emissions()}; })

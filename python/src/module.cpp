@@ -56,6 +56,7 @@ NB_MODULE(_core, module) {
   python::bind_hmm(module);
   python::bind_uncertainty(module);
   python::bind_lattices(module);
+  python::bind_streams(module);
   python::bind_fit(module);
   python::bind_chain(module);
 }

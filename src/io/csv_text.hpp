@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,6 +19,20 @@ namespace onegin::io {
 inline std::string csv_cell(std::string_view name) {
   std::string text;
   append_cell(text, guarded(name));
+  return text;
+}
+
+/// The input's names and then those added, before any of which the input's gets "input_".
+inline std::string csv_header(std::span<const std::string> input,
+                              std::span<const std::string> added) {
+  std::string text;
+  for (const std::string& name : input) {
+    const bool taken = std::find(added.begin(), added.end(), name) != added.end();
+    append_cell(text, taken ? "input_" + name : name);
+    text += ',';
+  }
+  for (const std::string& name : added) text += csv_cell(name) + ',';
+  text.back() = '\n';
   return text;
 }
 

@@ -1,11 +1,13 @@
 #include "io/source.hpp"
 
+#include <fcntl.h>
 #include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
@@ -28,12 +30,19 @@ void mend_line_ends(std::string& text, std::size_t from) {
   }
 }
 
+bool is_pipe(int descriptor) {
+  struct stat status {};
+  return descriptor >= 0 && fstat(descriptor, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
 }  // namespace
 
-Source::Source(const std::string& path, const std::string& encoding)
+Source::Source(const std::string& path, const std::string& encoding, Pace pace)
     : name_(path == "-" ? "standard input" : path),
       encoding_(encoding),
-      file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose),
+      descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)),
+      live_(pace == Pace::live && is_pipe(descriptor_)),
+      file_(gzdopen(descriptor_, "rb"), gzclose),
       converter_(nullptr, [](void* handle) { return iconv_close(static_cast<iconv_t>(handle)); }) {
   if (!file_) fail("cannot read {}: {}", name_, std::strerror(errno));
   gzbuffer(file_.get(), chunk_size / 4);
@@ -48,7 +57,7 @@ Source::Source(const std::string& path, const std::string& encoding)
 }
 
 std::string_view Source::peek() {
-  if (pending_.size() < chunk_size / 2 && !ended_) read_more();
+  if (pending_.size() < (live_ ? 1 : chunk_size / 2) && !ended_) read_more();
   return pending_;
 }
 
@@ -72,7 +81,8 @@ bool Source::next(Chunk& chunk, const Boundary& boundary) {
            max_line / megabyte);
     }
     // Doubling keeps the rescanning of a long line linear.
-    for (const std::size_t goal = 2 * pending_.size(); !ended_ && pending_.size() <= goal;) {
+    for (const std::size_t goal = (live_ ? 1 : 2) * pending_.size();
+         !ended_ && pending_.size() <= goal;) {
       read_more();
     }
   }
@@ -94,7 +104,18 @@ void Source::read_more() {
   mend_line_ends(pending_, old_size == 0 ? 0 : old_size - 1);
 }
 
+void Source::read_waiting(std::string& bytes) {
+  std::array<char, chunk_size / 4> buffer;
+  ssize_t count = 0;
+  while ((count = read(descriptor_, buffer.data(), buffer.size())) < 0) {
+    if (errno != EINTR) fail("cannot read {}: {}", name_, std::strerror(errno));
+  }
+  bytes.append(buffer.data(), count);
+  ended_ = count == 0;
+}
+
 void Source::read_into(std::string& bytes) {
+  if (live_) return read_waiting(bytes);
   const std::size_t old_size = bytes.size();
   bytes.resize(old_size + chunk_size);
   const std::size_t count = std::max(0, gzread(file_.get(), &bytes[old_size], chunk_size));

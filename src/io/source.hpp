@@ -24,8 +24,12 @@ class Source {
   /// The size of the longest start of a text that can be parsed without the rest.
   using Boundary = std::function<std::size_t(std::string_view)>;
 
+  /// A live source takes what a pipe holds and does not wait for more, which rules out gzip there.
+  enum class Pace { batch, live };
+
   /// `encoding` is a name that iconv knows, or empty for UTF-8.
-  explicit Source(const std::string& path, const std::string& encoding = "");
+  explicit Source(const std::string& path, const std::string& encoding = "",
+                  Pace pace = Pace::batch);
 
   const std::string& name() const { return name_; }
   /// The text ahead, not yet checked: all of it, or a large piece.
@@ -40,11 +44,14 @@ class Source {
  private:
   void read_more();
   void read_into(std::string& bytes);
+  void read_waiting(std::string& bytes);
   void convert();
   void check_text(std::string_view text) const;
 
   std::string name_;
   std::string encoding_;
+  int descriptor_;  ///< Closed with `file_`.
+  bool live_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::unique_ptr<void, int (*)(void*)> converter_;
   std::string unconverted_;

@@ -14,6 +14,8 @@ namespace {
 
 using Unit = Interval::Unit;
 
+constexpr double endless = 1e15;
+
 double distance(double from, double to, Unit unit) {
   if (unit == Unit::month) return month_number(to) - month_number(from);
   if (unit == Unit::business_day) return business_day_number(to) - business_day_number(from);
@@ -51,7 +53,6 @@ struct Survey {
 Survey survey(std::span<const double> times, const Order& order, Interval interval) {
   constexpr double jitter = 0.1;   // Of an interval; clocks drift, and days have 23 to 25 hours.
   constexpr double long_gap = 10;  // Beyond this, jitter adds up and nothing can be told.
-  constexpr double endless = 1e15;
   Survey result{{interval}};
   order.all_pairs([&](std::size_t from, std::size_t to) {
     if (times[from] == times[to]) return true;
@@ -143,6 +144,12 @@ void report_gaps(Table& table, const TableColumn& time, const Survey& found,
 }
 
 }  // namespace
+
+std::size_t missing_steps(double from, double to, Interval interval) {
+  if (interval.unit == Unit::unknown || interval.unit == Unit::row) return 0;
+  const double whole = std::round(distance(from, to, interval.unit) / interval.size);
+  return whole > 1 ? static_cast<std::size_t>(std::min(whole, endless)) - 1 : 0;
+}
 
 Timeline find_gaps(Table& table, const TableColumn& time, const Order& order,
                    const Choices& choices) {

@@ -24,4 +24,7 @@ struct Timeline {
 Timeline find_gaps(Table& table, const TableColumn& time, const Order& order,
                    const Choices& choices);
 
+/// The steps of a known interval that lie between two times.
+std::size_t missing_steps(double from, double to, Interval interval);
+
 }  // namespace onegin::io

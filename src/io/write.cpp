@@ -83,15 +83,7 @@ class ResultColumns {
   }
 
   std::string header(std::span<const std::string> input) const {
-    std::string text;
-    for (const std::string& name : input) {
-      const bool taken = std::find(names_.begin(), names_.end(), name) != names_.end();
-      io::append_cell(text, taken ? "input_" + name : name);
-      text += ',';
-    }
-    for (const std::string& name : names_)
-      text += csv_cell(name) + (&name == &names_.back() ? '\n' : ',');
-    return text;
+    return io::csv_header(input, names_);
   }
 
   void append(std::string& text, std::size_t step) const {

@@ -71,6 +71,17 @@ void check_decoding(const Hmm& model, const Sequences& data, const json& expecte
   }
 }
 
+void check_stream(const Hmm& model, const Sequences& data, double log_likelihood) {
+  Stream stream(model);
+  if (log_likelihood == -infinity) {
+    EXPECT_THROW(stream.push(data), ImpossibleSequence);
+    return;
+  }
+  const Matrix filtered = stream.push(data).probabilities;
+  EXPECT_TRUE(close_to(stream.log_likelihood(), log_likelihood, 1e-9));
+  EXPECT_TRUE(close_to(filtered.values(), model.filter(data).values(), 1e-9));
+}
+
 void check_copies(const json& file, std::size_t copies) {
   SCOPED_TRACE(std::to_string(copies) + " copies");
   const Hmm model(file["start"].get<std::vector<double>>(), matrix_of(file["transitions"]),
@@ -86,6 +97,7 @@ void check_copies(const json& file, std::size_t copies) {
                                    possible ? expected["log_likelihood"].get<double>() : -infinity);
   on_every_instruction_set([&] {
     EXPECT_TRUE(close_to(model.log_likelihoods(data), scores, 1e-9));
+    if (copies == 1) check_stream(model, data, scores[0]);
     if (possible) return check_decoding(model, data, expected);
     EXPECT_THROW(model.viterbi(data), ImpossibleSequence);
     EXPECT_THROW(model.posteriors(data), ImpossibleSequence);

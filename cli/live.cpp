@@ -1,0 +1,148 @@
+#include <unistd.h>
+
+#include <chrono>
+#include <memory>
+
+#include "commands.hpp"
+#include "common.hpp"
+#include "onegin/model_file.hpp"
+#include "onegin/streams.hpp"
+
+namespace onegin::cli {
+namespace {
+
+/// Keeps a file up to date without spending the time of a fast stream on it.
+class Saver {
+ public:
+  explicit Saver(std::function<void()> save) : save_(std::move(save)) {}
+
+  void operator()() {
+    if (Clock::now() < due_) return;
+    const Clock::time_point begun = Clock::now();
+    save_();
+    due_ = Clock::now() +
+           std::max<Clock::duration>(std::chrono::milliseconds(100), 10 * (Clock::now() - begun));
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::function<void()> save_;
+  Clock::time_point due_;
+};
+
+/// What the commands that read a table as it arrives share.
+struct Live {
+  std::string model_path;
+  std::string output_path;
+  Input input;
+
+  void add_options(Command& command) {
+    input.add_options(command);
+    std::erase_if(command.options, [](const Option& option) {
+      return option.names == "DATA" || option.names == "--labels" || option.names == "--weights";
+    });
+    command.add("Options",
+                {{"DATA", "FILE", "By default standard input, answered as it arrives",
+                  [this](const std::string& path) { input.paths = {path}; }, false, "", true}});
+  }
+
+  Hmm follow() {
+    if (input.paths.empty()) input.paths = {"-"};
+    return input.follow(model_path);
+  }
+
+  LiveInput table() const {
+    return {input.paths[0], input.choices, input.reading, [this](const std::string& warning) {
+              input.warn({&warning, 1});
+            }};
+  }
+};
+
+struct Filter : Live {
+  std::string state_path;
+  bool viterbi = false;
+  FilterOptions options;
+
+  void run() {
+    if (options.max_delay && !viterbi) throw UsageError("--max-delay needs --viterbi");
+    if (options.lag && viterbi) throw UsageError("give --lag or --viterbi, not both");
+    if (viterbi && !options.max_delay) options.max_delay = Decoder::default_delay;
+    Streams streams(follow());
+    const auto save = [&] {
+      if (!state_path.empty()) streams.save(state_path);
+    };
+    if (!state_path.empty()) Output::check(state_path);
+    if (access(state_path.c_str(), F_OK) == 0) streams.load(state_path);
+    options.answered = Saver(save);
+    Output output(output_path);
+    try {
+      filter_table(output, streams, table(), options);
+    } catch (const Error&) {
+      save();
+      throw;
+    }
+    output.commit();
+    save();
+  }
+};
+
+struct Update : Live {
+  OnlineOptions options;
+
+  void run() {
+    OnlineFit fit(follow(), options);
+    Output::check(output_path);
+    learn_table(fit, table(), Saver([&] {
+                  if (output_path != "-") save(fit.model(), output_path);
+                }));
+    save(fit.model(), output_path);
+  }
+};
+
+Option optional_count(std::string names, std::optional<std::size_t>& target, std::string help) {
+  return {std::move(names), "N", std::move(help),
+          [&target](const std::string& value) { target = to_count(value); }};
+}
+
+}  // namespace
+
+Command filter_command() {
+  const auto filter = std::make_shared<Filter>();
+  Command command{
+      "filter",
+      "Answer each row as it arrives: its state probabilities, and how surprising it is",
+      "  tail -n +1 -f readings.csv | onegin filter model.json --by sensor\n"
+      "  onegin filter model.json today.csv --state streams.json",
+      {model_argument(filter->model_path), output_option(filter->output_path),
+       text("--state", "FILE", filter->state_path,
+            "Resume from this file if it exists, and keep it up to date"),
+       optional_count("--lag", filter->options.lag,
+                      "Answer each row N rows later, smoothed with them"),
+       flag("--viterbi", filter->viterbi,
+            "Answer each row once its state on the likeliest path is sure"),
+       optional_count("--max-delay", filter->options.max_delay,
+                      "The most rows that --viterbi waits for; by default 1000")},
+      [filter] { filter->run(); }};
+  filter->add_options(command);
+  return command;
+}
+
+Command update_command() {
+  const auto update = std::make_shared<Update>();
+  Command command{
+      "update",
+      "Go on training a model as rows arrive, following drift",
+      "  tail -n +1 -f readings.csv | onegin update model.json --half-life 5000 -o current.json",
+      {model_argument(update->model_path), output_option(update->output_path),
+       number("--half-life", update->options.half_life,
+              "Rows after which a row counts half as much; by default 1000"),
+       count("--batch", update->options.batch, 1, "Rows between updates; by default 100"),
+       number("--prior-rows", update->options.prior_rows,
+              "The rows that MODEL counts as; by default 100")},
+      [update] { update->run(); }};
+  update->add_options(command);
+  return command;
+}
+
+}  // namespace onegin::cli

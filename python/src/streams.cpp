@@ -1,0 +1,127 @@
+#include "onegin/streams.hpp"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include "base/fail.hpp"
+#include "data.hpp"
+#include "models/live/rows.hpp"
+
+// None of these objects may be used by two threads at once; the Python classes hold a lock.
+
+namespace onegin::python {
+namespace {
+
+std::vector<std::string> ids_of(const Data& data, const Sequences& sequences) {
+  if (data.dataset() != nullptr) return data.dataset()->ids();
+  std::vector<std::string> ids;
+  while (ids.size() < sequences.count()) ids.push_back(std::to_string(ids.size()));
+  return ids;
+}
+
+nb::tuple push(Streams& self, const Data& data) {
+  Filtered result = data.run(
+      [&](const Sequences& sequences) { return self.push(sequences, ids_of(data, sequences)); });
+  return nb::make_tuple(
+      data.per_row(std::move(result.probabilities)),
+      data.per_row(Matrix(result.log_likelihoods.size(), 1, result.log_likelihoods)));
+}
+
+std::vector<std::string> known_ids(const Streams& self) {
+  std::vector<std::string> ids;
+  for (const auto& entry : self.entries()) ids.push_back(entry.first);
+  return ids;
+}
+
+Stream copy_of(const Streams& self, const std::string& id) {
+  const auto found = self.entries().find(id);
+  return found == self.entries().end() ? Stream(self.model()) : found->second.stream;
+}
+
+nb::tuple look_ahead(const Stream& stream, std::size_t steps, const Array<double>& quantiles,
+                     const Grid& given, std::size_t draws, std::uint64_t seed) {
+  const ForecastOptions options{steps, vector_of(quantiles), matrix_of(given), draws, seed};
+  Forecast result = without_gil([&] { return forecast(stream, options); });
+  nb::list columns;
+  for (ColumnForecast& column : result.columns) {
+    columns.append(nb::make_tuple(to_numpy(std::move(column.means)),
+                                  to_numpy(std::move(column.quantiles)),
+                                  to_numpy(std::move(column.probabilities))));
+  }
+  return nb::make_tuple(to_numpy(std::move(result.states)), columns);
+}
+
+std::span<const double> values_of(const Matrix& rows) { return rows.values(); }
+std::span<const State> values_of(const std::vector<State>& states) { return states; }
+
+/// What a Smoother or Decoder answers to all the rows, in one flat array; or to none, if it throws.
+template <class Value, class Delayed>
+nb::object push_delayed(Delayed& self, const Data& data) {
+  return to_numpy(data.run([&](const Sequences& rows) {
+    if (rows.count() > 1) fail("these are {} sequences; follow each on its own", rows.count());
+    if (!rows.labels().empty()) fail("a stream takes no labels");
+    Delayed next = self;
+    std::vector<Value> answers;
+    std::vector<double> values(rows.columns());
+    for (std::size_t row = 0; row < rows.rows(); ++row) {
+      copy_rows(rows, row, 1, values.data());
+      const auto answer = renumbering(0, row, row, [&] { return next.step(values); });
+      answers.insert(answers.end(), values_of(answer).begin(), values_of(answer).end());
+    }
+    self = std::move(next);
+    return answers;
+  }));
+}
+
+void partial_fit(OnlineFit& self, const Data& data, std::optional<bool> whole, unsigned threads) {
+  data.run([&](const Sequences& sequences) {
+    const bool has_ids = data.dataset() != nullptr && !data.dataset()->schema().by.empty();
+    if (whole.value_or(sequences.count() > 1 && !has_ids)) return self.add(sequences, {threads});
+    const std::vector<std::string> ids = ids_of(data, sequences);
+    for (std::size_t at = 0; at < ids.size(); ++at) self.push(sequences, at, ids[at]);
+  });
+}
+
+void construct_online(OnlineFit* self, const Hmm& model, double half_life, std::size_t batch,
+                      double prior_rows, const Estimation& estimation) {
+  new (self) OnlineFit(model, {half_life, batch, prior_rows, estimation});
+}
+
+}  // namespace
+
+void bind_streams(nb::module_& module) {
+  using Released = nb::call_guard<WithoutGil>;
+  nb::class_<Stream>(module, "Stream")
+      .def_prop_ro("log_likelihood", &Stream::log_likelihood)
+      .def("forecast", look_ahead);
+  nb::class_<Streams>(module, "Streams")
+      .def(nb::init<const Hmm&>())
+      .def("push", push)
+      .def("ids", known_ids)
+      .def("has",
+           [](const Streams& self, const std::string& id) { return self.entries().contains(id); })
+      .def("copy_of", copy_of)
+      .def("to_json", &Streams::to_json)
+      .def("resume", [](Streams& self, std::string_view text) { self.resume(text); })
+      .def("save", &Streams::save, Released())
+      .def("load", &Streams::load, Released());
+  nb::class_<Smoother>(module, "Smoother")
+      .def(nb::init<Stream, std::size_t>())
+      .def("push", push_delayed<double, Smoother>)
+      .def("rest", [](const Smoother& self) { return to_numpy(self.rest()); });
+  nb::class_<Decoder>(module, "Decoder")
+      .def(nb::init<Stream, std::size_t>())
+      .def("push", push_delayed<State, Decoder>)
+      .def("rest", [](const Decoder& self) { return to_numpy(self.rest()); });
+  nb::class_<OnlineFit>(module, "OnlineFit")
+      .def("__init__", construct_online)
+      .def("model", [](const OnlineFit& self) { return self.model(); })
+      .def_prop_ro("rows", &OnlineFit::rows)
+      .def_prop_ro("log_likelihood", &OnlineFit::log_likelihood)
+      .def("partial_fit", partial_fit, nb::arg(), nb::arg().none(), nb::arg())
+      .def("finish", &OnlineFit::finish, Released());
+}
+
+}  // namespace onegin::python

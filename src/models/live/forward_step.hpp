@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "models/live/row_evidence.hpp"
+#include "onegin/stream.hpp"
+
+// The forward recursion on the state of a stream. It follows the rule of docs/exactness.md row by
+// row: a step that scaled arithmetic cannot hold is repeated in wide arithmetic, and the weights
+// stay wide until they have come close enough together again.
+
+namespace onegin {
+
+/// Weights in the form of StreamState::predicted.
+std::vector<double> first_weights(std::span<const double> start, std::size_t nodes);
+
+/// Updates the weights, and returns the row's log-likelihood given those before it. If that is
+/// minus infinity, it changes nothing.
+double forward_step(const Transitions& transitions, RowEvidence& evidence, std::size_t row,
+                    StreamState& state);
+
+}  // namespace onegin

@@ -1,0 +1,128 @@
+import csv
+import json
+import math
+import select
+import subprocess
+
+import pytest
+
+MODEL = {
+    "states": ["low", "high"],
+    "columns": ["x"],
+    "start": [0.5, 0.5],
+    "transitions": [[0.9, 0.1], [0.2, 0.8]],
+    "emissions": {"family": "poisson", "rates": [[2], [9]]},
+}
+VALUES = [1, 3, 2, 11, 8, 5, 9, 0, 2, 12, 4, 1]
+
+
+def by_hand(values):
+    """Each row's probability of "high" and its predictive log-likelihood."""
+    high = 0.5
+    for x in values:
+        weights = [1 - high, high]
+        if x is not None:
+            rates = zip(weights, (2, 9), strict=True)
+            weights = [p * rate**x * math.exp(-rate) / math.factorial(x) for p, rate in rates]
+        filtered = weights[1] / sum(weights)
+        yield pytest.approx((filtered, math.log(sum(weights))), abs=1e-12)
+        high = 0.1 + 0.7 * filtered
+
+
+def answers(rows):
+    return [(float(row["p_high"]), float(row["log_likelihood"])) for row in rows]
+
+
+def column(values):
+    return "x\n" + "".join(f"{x}\n" for x in values)
+
+
+@pytest.fixture
+def model(onegin):
+    return onegin.write("model.json", MODEL)
+
+
+def converse(onegin, arguments, lines):
+    """Sends each line only once the one before has been answered."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    replies = []
+    with subprocess.Popen([onegin.path, "filter", *arguments], cwd=onegin.folder, **pipes) as child:
+        for line in lines:
+            child.stdin.write(line.encode() + b"\n")
+            assert select.select([child.stdout], [], [], 30)[0], f"no answer to {line}"
+            replies.append(child.stdout.readline().decode())
+    assert child.returncode == 0
+    return list(csv.DictReader(replies))
+
+
+@pytest.mark.parametrize("layout", ["{id},{t},{x}", "{x};{id}\r", '"{id}"\t{x}\tsome words'])
+def test_interleaved_ids_are_answered_on_an_open_pipe(onegin, model, layout):
+    lines = [layout.format(id="ab"[t % 2], t=t, x=x) for t, x in enumerate(VALUES)]
+    rows = converse(onegin, [model, "--by", "id"], [layout.format(id="id", t="t", x="x"), *lines])
+    assert answers(rows[0::2]) == list(by_hand(VALUES[0::2]))
+    assert answers(rows[1::2]) == list(by_hand(VALUES[1::2]))
+
+
+def test_files_and_pipes_with_and_without_a_header(onegin, model):
+    expected = list(by_hand(VALUES))
+    assert answers(onegin.table("filter", model, onegin.write("a.csv", column(VALUES)))) == expected
+    assert answers(onegin.table("filter", model, input=column(VALUES)[2:-1])) == expected
+
+
+def test_state_resumes_across_a_gap_in_time(onegin):
+    days = [1, 2, 3, 4, 5, 8, 9, 11, 12, 13, 14, 15]
+    lines = [f"2025-03-{day:02},{x}\n" for day, x in zip(days, VALUES, strict=True)]
+    onegin.write("all.csv", "day,x\n" + "".join(lines))
+    onegin.write("first.json", MODEL)
+    options = ["--time", "day", "--init", "first.json", "--frozen", "start,transitions,rates"]
+    onegin.run("fit", "all.csv", *options, "-o", "timed.json")
+    rows = []
+    for part in lines[:5], lines[5:]:
+        text = "day,x\n" + "".join(part)
+        rows += onegin.table("filter", "timed.json", "--state", "state.json", input=text)
+    known = dict(zip(days, VALUES, strict=True))
+    expected = list(by_hand(known.get(day) for day in range(1, 16)))
+    assert answers(rows) == [expected[day - 1] for day in days]
+    again = onegin.run("filter", "timed.json", "all.csv", "--state", "state.json", status=1)
+    assert "line 2: the time is earlier" in again.stderr
+
+
+@pytest.mark.parametrize("cell", ["oops", "-3"])
+def test_rows_before_a_bad_one_are_answered(onegin, model, cell):
+    result = onegin.run("filter", model, input=column([*VALUES, cell, 2]), status=1)
+    assert answers(csv.DictReader(result.stdout.splitlines())) == list(by_hand(VALUES))
+    assert 'line 14, column "x"' in result.stderr
+
+
+def test_a_damaged_state_is_refused_and_kept(onegin, model):
+    onegin.run("filter", model, "--state", "state.json", input=column(VALUES))
+    state = json.loads((onegin.folder / "state.json").read_text())
+    state["streams"]["0"]["predicted"].append(1)
+    onegin.write("state.json", state)
+    assert "another shape" in onegin.error("filter", model, "--state", "state.json", input="1\n")
+    assert json.loads((onegin.folder / "state.json").read_text()) == state
+
+
+def test_delayed_answers_equal_those_of_decode(onegin, model):
+    decoded = onegin.table("decode", model, "-", "--posteriors", input=column(VALUES))
+    path = onegin.table("filter", model, "--viterbi", input=column(VALUES))
+    assert [row["state"] for row in path] == [row["state"] for row in decoded]
+    smoothed = onegin.table("filter", model, "--lag", 3, input=column(VALUES))
+    for row, whole in list(zip(smoothed, decoded, strict=True))[-4:]:
+        assert float(row["p_high"]) == pytest.approx(float(whole["p_high"]))
+
+
+def test_forecast_settles_at_the_stationary_mixture(onegin, model):
+    last = onegin.table("forecast", model, "-", "--steps", 100, input=column(VALUES))[-1]
+    assert (last["step"], last["x_q0.05"], last["x_q0.5"]) == ("100", "0", "3")
+    assert float(last["p_high"]) == pytest.approx(1 / 3)
+    assert float(last["x_mean"]) == pytest.approx(13 / 3)
+
+
+def test_update_follows_a_change(onegin, model):
+    later = onegin.write(
+        "later.json", MODEL | {"emissions": {"family": "poisson", "rates": [[3], [15]]}}
+    )
+    rows = onegin.run("sample", later, "--steps", 8000).stdout
+    rates = json.loads(onegin.run("update", model, input=rows).stdout)["emissions"]["rates"]
+    assert [rate for [rate] in rates] == pytest.approx([3, 15], rel=0.05)
