@@ -86,6 +86,7 @@ Hmm Input::follow(const std::string& model_path) {
   check_apart_from(model_path);
   Hmm model = load(model_path);
   choices.model = full_schema(model);
+  if (!model.exact()) warn(std::vector<std::string>{inexact_warning});
   return model;
 }
 
@@ -100,7 +101,7 @@ void Input::warn(std::span<const std::string> warnings) const {
 }
 
 Matrix read_given(const Hmm& model, const std::string& path) {
-  const std::size_t count = model.expansion().emissions->regressors();
+  const std::size_t count = model.given_columns();
   if ((count > 0) == path.empty()) {
     throw UsageError("give --given for a model with regressors or covariates, and for no other");
   }

@@ -53,7 +53,8 @@ struct Decode {
     const Sequences sequences = data.sequences();
     const Execution execution = input.execution();
     const std::vector<Path> paths = data.explaining([&] { return find_paths(model, sequences); });
-    const Matrix probabilities = posteriors ? model.posteriors(sequences, execution) : Matrix();
+    const auto smooth = model.chain_sizes().empty() ? &Hmm::posteriors : &Hmm::chain_posteriors;
+    const Matrix probabilities = posteriors ? (model.*smooth)(sequences, execution) : Matrix();
     residual_options.forecast = residuals == Residuals::forecast;
     const Matrix scores =
         residuals ? model.residuals(sequences, residual_options, execution) : Matrix();

@@ -93,6 +93,34 @@ Options model_options(FitOptions& options, Choices& choices) {
   };
 }
 
+void set_parents(StructureShape& shape, const std::string& value) {
+  shape.coupled = true;
+  for (const std::string& list : split(value, ';')) {
+    shape.parents.emplace_back();
+    for (const std::string& item : split(list)) shape.parents.back().push_back(to_count(item));
+  }
+}
+
+Options structure_options(StructureShape& shape, Choices& choices) {
+  return {
+      count("--order", shape.order, 1, "The next state depends on this many before it"),
+      list("--covariates", choices.covariates,
+           "Transitions are logistic in these columns of the row being entered"),
+      choice<Durations>("--durations", "geometric|poisson|negative-binomial|free", shape.durations,
+                        "How long a state lasts; by default geometric"),
+      count("--max-duration", shape.max_duration, 1,
+            "The longest stay that is told from longer ones; by default from the data"),
+      choice<MeanAdjusted>(
+          "--mean-adjusted", "no|shared|switching", shape.mean_adjusted,
+          "Hamilton's form of --lags, with one set of coefficients or one for each state"),
+      count("--factorial", shape.factorial, 1,
+            "Independent chains whose effects add up; --states is then of each, by default 2"),
+      flag("--coupled", shape.coupled, "A chain for each column, which depends on all the chains"),
+      {"--parents", "0;0,1", "The same, with the chains that each depends on",
+       [&](const std::string& value) { set_parents(shape, value); }},
+  };
+}
+
 Options training_options(FitOptions& options) {
   using Value = const std::string&;
   Estimation& estimation = options.estimation;
@@ -141,6 +169,8 @@ Options uncertainty_options(UncertaintyOptions& options) {
 
 void add_fit_options(Command& command, FitOptions& options, Choices& choices) {
   command.add("Model", model_options(options, choices));
+  command.add("Hidden structure (one kind at a time)",
+              structure_options(options.structure, choices));
   command.add("Training", training_options(options));
   command.add("Uncertainty", uncertainty_options(options.uncertainty));
 }

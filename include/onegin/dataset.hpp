@@ -34,6 +34,9 @@ struct Choices {
   std::string time;     ///< Orders each sequence.
   std::string labels;   ///< Known states; a missing cell is unknown.
   std::string weights;  ///< Each sequence's weight, the same in all its rows.
+  /// Numbers that the transitions depend on. They follow the regressors, and a model that
+  /// has them remembers them among its columns.
+  std::vector<std::string> covariates;
   /// The family of the columns that `families` does not name. Text is categorical, and so by
   /// default are numbers with only two values.
   std::string family;
@@ -51,7 +54,7 @@ struct Choices {
 };
 
 /// The model's schema with an entry for every column, and a name for every state: by default its
-/// number, counted from 0.
+/// number, counted from 0. The states of a model that is not exact are too many to name.
 Schema full_schema(const Hmm& model);
 
 /// A table as a model takes it: grouped into sequences, ordered in time, with symbols as numbers.
@@ -71,6 +74,8 @@ class Dataset {
   const std::vector<std::string>& families() const { return families_; }
   /// How many of its columns were chosen as regressors.
   std::size_t regressors() const { return regressors_; }
+  /// How many of the last columns Choices::covariates named.
+  std::size_t covariates() const { return covariates_; }
   /// One for each sequence, in order of first appearance; by default its number, counted from 0.
   const std::vector<std::string>& ids() const { return ids_; }
   /// The column that orders the rows or plainly indexes them, if there is one.
@@ -107,6 +112,7 @@ class Dataset {
 
   Table source_;  ///< Without its columns.
   std::size_t rows_ = 0;
+  std::size_t covariates_ = 0;
   std::variant<Buffer<double>, Buffer<float>, Buffer<std::uint8_t>> values_;
   std::vector<std::size_t> lengths_;
   Buffer<std::size_t> steps_;  ///< Empty when each row is its own step.

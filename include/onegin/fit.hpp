@@ -46,6 +46,30 @@ struct StateRange {
   std::size_t most = 0;
 };
 
+/// How long a state lasts.
+enum class Durations { geometric, poisson, negative_binomial, free };
+
+/// Whether lags act on departures from the states' means, and if so with what coefficients.
+enum class MeanAdjusted { no, shared, switching };
+
+/// A hidden process that is more than one first-order chain (docs/structure.md). Choose one kind.
+struct StructureShape {
+  std::size_t order = 1;
+  /// The transitions are logistic in this many columns, which are the last of the data.
+  std::size_t covariates = 0;
+  Durations durations = Durations::geometric;
+  /// No free-form stay is longer, and any other then ends at a constant rate. 0 leaves it to the
+  /// data.
+  std::size_t max_duration = 0;
+  /// This many independent chains, whose effects add up to the mean of a Gaussian. Here and with
+  /// `coupled`, FitOptions::states counts those of each chain, and is 2 unless given.
+  std::size_t factorial = 1;
+  /// A chain for each column, whose next state depends on the states of its parents.
+  bool coupled = false;
+  std::vector<std::vector<std::size_t>> parents;  ///< Of each coupled chain; by default all.
+  MeanAdjusted mean_adjusted = MeanAdjusted::no;  ///< For the lags of the emissions.
+};
+
 struct Progress {
   std::size_t states = 0;
   std::string stage;
@@ -64,6 +88,7 @@ struct FitOptions {
   Matrix allowed;
   /// A number for each state, or empty. States with the same number share their emissions.
   std::vector<std::size_t> tied;
+  StructureShape structure;
   Method method = Method::em;
   /// Train from this model instead of searching. Its zeros stay zero and its states keep their
   /// order.
@@ -113,7 +138,7 @@ struct Fit {
   /// The winning start's objective as it rose: the log-likelihood, with any labels, plus the log
   /// density of any prior; or the variational bound.
   std::vector<double> history;
-  std::vector<double> shares;  ///< The part of the rows that each state explains.
+  std::vector<double> shares;  ///< The part of the rows that each state explains, if one chain.
   std::size_t starts = 0;
   std::size_t agreeing_starts = 0;  ///< Those that reached the winner's optimum.
   std::vector<Candidate> candidates;

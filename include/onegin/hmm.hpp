@@ -45,6 +45,11 @@ struct Expectations {
   Statistics statistics;
 };
 
+/// What a user should be told of results from a model that is not Hmm::exact.
+inline constexpr const char* inexact_warning =
+    "these chains are too many for exact inference, so the log-likelihood is a variational lower "
+    "bound and the states are approximate";
+
 /// A hidden Markov model with K states. Immutable, cheap to copy and safe to share among threads.
 ///
 /// Logarithms are natural. Results per row cover all T rows of the data, in their order. A value
@@ -65,6 +70,10 @@ class Hmm {
   std::size_t states() const { return states_; }
   /// Of the data: those of the emissions, and then any covariates.
   std::size_t columns() const;
+  /// How many of the last of those are conditioned on and not emitted.
+  std::size_t given_columns() const;
+  /// How many of the first rows of a sequence are conditioned on.
+  std::size_t lags() const { return exact() ? expansion_->emissions->lags() : 0; }
   /// These two throw Error for a model with a structure, which describes its own parameters.
   std::span<const double> start() const { return own_chain().start; }
   const Transitions& transitions() const { return own_chain().transitions; }
@@ -74,13 +83,21 @@ class Hmm {
   const Schema& schema() const { return *schema_; }
 
   /// Whether it has neither a structure nor silent states, and so is its own expansion.
-  bool plain() const { return chain_ == expansion_; }
-  const Expansion& expansion() const { return *expansion_; }
+  bool plain() const { return structure_ == nullptr && chain_ == expansion_; }
+  /// False only for factorial chains with additive emissions that are too many to expand. Their
+  /// log-likelihoods are then variational lower bounds, their paths and `chain_posteriors` are
+  /// approximate, and whatever needs the expansion throws Error.
+  bool exact() const { return expansion_ != nullptr; }
+  const Expansion& expansion() const;
+  /// The number of states of each of several hidden chains; none for a model with one.
+  std::vector<std::size_t> chain_sizes() const;
 
   /// The same schema with other parameters.
   Hmm with(std::vector<double> start, Transitions transitions, EmissionsPtr emissions) const;
   Hmm with(StructurePtr structure, EmissionsPtr emissions) const;
   Hmm with(EmissionsPtr emissions) const;
+  /// The same parameters with another schema.
+  Hmm named(Schema schema) const;
 
   /// Summed over the sequences, each times its weight.
   double log_likelihood(const Sequences& data, Execution execution = {}) const;
@@ -91,6 +108,8 @@ class Hmm {
   Matrix filter(const Sequences& data, Execution execution = {}) const;
   /// T x K: each state's probability given the whole sequence.
   Matrix posteriors(const Sequences& data, Execution execution = {}) const;
+  /// For several hidden chains: the same with a column for each state of each chain.
+  Matrix chain_posteriors(const Sequences& data, Execution execution = {}) const;
   /// A row for each two successive rows of a sequence, with the probability of state i followed by
   /// state j in column i * K + j.
   Matrix pair_posteriors(const Sequences& data, Execution execution = {}) const;

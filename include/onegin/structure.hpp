@@ -95,6 +95,12 @@ StructurePtr negative_binomial_durations(std::span<const double> start, const Ma
 StructurePtr free_durations(std::span<const double> start, const Matrix& transitions,
                             const Matrix& probabilities);
 
+/// Hamilton's model, for one Gaussian column: a row's departure from its state's mean is the
+/// `coefficients` times those of the P rows before it, plus noise. They are 1 x P, or K x P to
+/// switch with the row's state. The first P rows are conditioned on.
+StructurePtr mean_adjusted(std::span<const double> start, const Matrix& transitions,
+                           const Matrix& coefficients);
+
 /// One of several hidden chains.
 struct HiddenChain {
   std::vector<double> start;
@@ -110,5 +116,9 @@ StructurePtr hidden_chains(const std::vector<HiddenChain>& chains);
 
 /// Emissions for hidden chains in which each chain emits columns of its own.
 EmissionsPtr separate_emissions(const std::vector<EmissionsPtr>& of_each_chain);
+
+/// Gaussian emissions for hidden chains: the mean is the sum over the chains of the row of
+/// `contributions[chain]` for that chain's state. The covariance is D x D.
+EmissionsPtr additive_gaussian(const std::vector<Matrix>& contributions, const Matrix& covariance);
 
 }  // namespace onegin

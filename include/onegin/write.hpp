@@ -16,6 +16,7 @@ namespace onegin {
 struct StepResults {
   std::span<const State> states;
   const Matrix* probabilities = nullptr;  ///< If given, a column `p_<state>` for each state.
+  // For several hidden chains they are Hmm::chain_posteriors, in columns `p_chain_<n>_<state>`.
   /// If there are any, columns `state_1`, `state_2` and so on take the place of `state`.
   std::span<const Path> paths;
   bool log_probabilities = false;  ///< Whether each path has a column `log_probability_<n>` too.

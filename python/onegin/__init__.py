@@ -4,6 +4,7 @@
 >>> model.viterbi(data).states
 """
 
+from ._builder import build, in_loop, in_parallel, in_series, with_end
 from ._chain import ChainFit, MarkovChain, fit_chain
 from ._core import (
     __version__,
@@ -35,6 +36,7 @@ from ._progress import Progress
 from ._regression import LaggedCategorical, Regression
 from ._statistics import Statistics
 from ._stream import Decoder, Filtered, Forecast, Smoother, Stream
+from ._structure import Structure, additive_gaussian, separate_emissions
 from ._uncertainty import Intervals
 
 __all__ = [
@@ -72,14 +74,22 @@ __all__ = [
     "Smoother",
     "Statistics",
     "Stream",
+    "Structure",
     "Tied",
     "__version__",
+    "additive_gaussian",
+    "build",
     "family_names",
     "fit",
     "fit_chain",
+    "in_loop",
+    "in_parallel",
+    "in_series",
     "instruction_set",
     "instruction_sets",
     "load",
     "pagerank",
+    "separate_emissions",
     "use_instruction_set",
+    "with_end",
 ]

@@ -37,6 +37,7 @@ Gaps: type[Enum]
 
 class Choices:
     regressors: list[str]
+    covariates: list[str]
     columns: list[str]
     by: str
     time: str
@@ -131,6 +132,7 @@ class Column:
     def __init__(self, name: str, symbols: list[str], /) -> None: ...
 
 class Schema:
+    silent: list[str]
     states: list[str]
     columns: list[Column]
     by: str
@@ -141,6 +143,8 @@ class Hmm:
     columns: int
     given_columns: int
     states: int
+    exact: bool
+    chain_sizes: list[int]
     start: Floats
     transitions: Transitions
     emissions: Emissions
@@ -152,6 +156,7 @@ class Hmm:
     def log_likelihoods(self, data: Data, threads: int, /) -> Floats: ...
     def filter(self, data: Data, threads: int, /) -> Floats: ...
     def posteriors(self, data: Data, threads: int, /) -> Floats: ...
+    def chain_posteriors(self, data: Data, threads: int, /) -> Floats: ...
     def pair_posteriors(self, data: Data, threads: int, /) -> Floats: ...
     def viterbi(self, data: Data, threads: int, /) -> tuple[States, float]: ...
     def posterior_path(self, data: Data, threads: int, /) -> tuple[States, float]: ...
@@ -166,6 +171,43 @@ def to_json(model: Hmm, /) -> str: ...
 def from_json(text: str, /) -> Hmm: ...
 def summary(model: Hmm, /) -> str: ...
 def to_dot(model: Hmm, /) -> str: ...
+
+# structure.cpp
+
+class Structure:
+    def describe(self) -> Description: ...
+    def transitions_at(self, covariates: Floats, /) -> Floats: ...
+
+Durations: type[Enum]
+MeanAdjusted: type[Enum]
+
+class StructureShape:
+    order: int
+    durations: Enum
+    max_duration: int
+    mean_adjusted: Enum
+    factorial: int
+    coupled: bool
+    parents: list[list[int]]
+
+def make_structure(description: Description, /) -> Structure: ...
+def structure_of(model: Hmm, /) -> Structure | None: ...
+def structured(structure: Structure, emissions: Emissions, schema: Schema, /) -> Hmm: ...
+def additive_gaussian(tables: list[Floats], covariance: Floats, /) -> Emissions: ...
+def separate_emissions(parts: list[Emissions], /) -> Emissions: ...
+def build(
+    states: list[str],
+    silent: list[str],
+    start: list[tuple[str, float]],
+    moves: list[tuple[str, str, float]],
+    emissions: Emissions,
+    schema: Schema,
+    /,
+) -> Hmm: ...
+def in_series(pieces: list[tuple[str, Hmm, float]], /) -> Hmm: ...
+def in_parallel(pieces: list[tuple[str, Hmm, float]], /) -> Hmm: ...
+def in_loop(model: Hmm, again: float, /) -> Hmm: ...
+def with_end(model: Hmm, probabilities: Floats, /) -> Hmm: ...
 
 # uncertainty.cpp
 
@@ -230,6 +272,7 @@ class EmissionShape:
     slopes: Enum
 
 class FitOptions:
+    structure: StructureShape
     states: StateRange
     criterion: Enum
     emissions: EmissionShape

@@ -60,7 +60,7 @@ class Source:
             isinstance(data, str) and data.endswith(FILE_SUFFIXES)
         ):
             self.values = os.fspath(data)
-        elif _is_list_of_sequences(data, None if model is None else model.emissions.columns):
+        elif _is_list_of_sequences(data, None if model is None else model.columns):
             if lengths is not None:
                 raise Error("a list of sequences has its own lengths; leave `lengths` out")
             self.values = _joined(data)
@@ -98,7 +98,7 @@ class Source:
         options = self.options
         if self.model is not None:
             choices.match(self.model)
-        choices.columns = self._modelled(choices.regressors)
+        choices.columns = self._modelled(choices.regressors + choices.covariates)
         choices.dates = choice(_core.DateOrder, options.get("dates", "automatic"), "dates")
         choices.gaps = choice(_core.Gaps, options.get("gaps", "missing"), "gaps")
         roles = self._name_roles(choices)

@@ -87,6 +87,14 @@ def fit(
     skips: int = 0,
     allowed: ArrayLike | None = None,
     tied: ArrayLike = (),
+    order: int = 1,
+    covariates: str | int | Iterable[str | int] = (),
+    durations: str = "geometric",
+    max_duration: int = 0,
+    mean_adjusted: str = "no",
+    factorial: int = 1,
+    coupled: bool = False,
+    parents: Iterable[ArrayLike] = (),
     method: str = "em",
     init: HMM | None = None,
     priors: Mapping[str, ArrayLike] | None = None,
@@ -129,6 +137,14 @@ def fit(
         skips: States that a left-to-right move may pass over.
         allowed: K x K, where zero forbids a move.
         tied: A number for each state; states with the same number share their emissions.
+        order: The next state depends on this many before it.
+        covariates: Columns that the transitions into their row are logistic in.
+        durations: How long a state lasts: "geometric", "poisson", "negative-binomial" or "free".
+        max_duration: The longest stay that is told from longer ones. By default from the data.
+        mean_adjusted: Hamilton's form of `lags`, with "shared" or "switching" coefficients.
+        factorial: Independent chains whose effects add up. `states` is then of each, by default 2.
+        coupled: A chain for each column, which depends on all the chains.
+        parents: The same, with a list for each chain of those that it depends on.
         method: "em", "viterbi", "variational" or "gibbs".
         init: A model to train instead of searching. Its zeros and its order of states are kept.
         priors: Hyperparameters by name, such as `{"transitions": 2}`.
@@ -166,6 +182,13 @@ def fit(
     if allowed is not None:
         options.allowed = floats(allowed, "allowed", 2)
     options.tied = integers(tied, "tied", 0, np.int64).tolist()
+    options.structure.order = count(order, "order", 1)
+    options.structure.durations = choice(_core.Durations, durations, "durations")
+    options.structure.max_duration = count(max_duration, "max_duration")
+    options.structure.mean_adjusted = choice(_core.MeanAdjusted, mean_adjusted, "mean_adjusted")
+    options.structure.factorial = count(factorial, "factorial", 1)
+    options.structure.parents = [integers(own, "parents", 0, np.int64).tolist() for own in parents]
+    options.structure.coupled = bool(coupled or options.structure.parents)
     options.method = choice(_core.Method, method, "method")
     options.init = None if init is None else init._native
     options.estimation = estimation(priors, frozen, variance_floors)
@@ -188,12 +211,12 @@ def fit(
     options.threads = count(threads, "threads")
 
     source = Source(data, lengths, data_options, options.init)
-    given = source.names(regressors)
+    given = source.names(regressors) + source.names(covariates)
     if not given and source.is_plain() and _needs_no_table(source, family, init):
         options.emissions.families = names(family or ())
         return _result(_run(source.borrowed(), options, progress))
     choices = _families(source, family)
-    choices.regressors = given
+    choices.regressors, choices.covariates = source.names(regressors), source.names(covariates)
     return _result(_run(source.arranged(choices), options, progress))
 
 

@@ -17,6 +17,7 @@ from ._emissions import Categorical, Emissions, show
 from ._errors import Error
 from ._statistics import Statistics, estimation
 from ._stream import DRAWS, QUANTILES, Forecast, Stream
+from ._structure import Structure
 from ._table import is_frame
 
 if TYPE_CHECKING:
@@ -89,6 +90,20 @@ class HMM:
         )
 
     @classmethod
+    def from_structure(
+        cls,
+        structure: Structure,
+        emissions: Emissions,
+        *,
+        state_names: Iterable[str] = (),
+        columns: Iterable[str] = (),
+        symbols: Iterable[str] | Mapping[str, Iterable[str]] = (),
+    ) -> HMM:
+        """A model whose hidden process is more than one first-order chain."""
+        schema = _core.Schema(names(state_names), _symbols.columns(columns, symbols), "", "")
+        return cls._wrap(_core.structured(structure._native, _emissions(emissions), schema))
+
+    @classmethod
     def _wrap(cls, native: _core.Hmm) -> HMM:
         model = cls.__new__(cls)
         model.__dict__["_native"] = native
@@ -98,6 +113,27 @@ class HMM:
     def states(self) -> int:
         """The number of states."""
         return self._native.states
+
+    @cached_property
+    def structure(self) -> Structure | None:
+        """What takes the place of `start` and `transitions`, if anything does."""
+        native = _core.structure_of(self._native)
+        return None if native is None else Structure._wrap(native.describe())
+
+    @property
+    def silent_names(self) -> list[str]:
+        """The states that emit nothing. They follow the others in `start` and `transitions`."""
+        return self._native.schema.silent
+
+    @property
+    def chain_sizes(self) -> list[int]:
+        """The states of each of several hidden chains; `np.unravel_index` splits a path by them."""
+        return self._native.chain_sizes
+
+    @property
+    def exact(self) -> bool:
+        """False for factorial chains so many that likelihoods are variational lower bounds."""
+        return self._native.exact
 
     @cached_property
     def start(self) -> Floats:
@@ -181,6 +217,18 @@ class HMM:
     ) -> Floats:
         """T x K: each state's probability given the whole sequence."""
         return self._native.posteriors(self._read(data, lengths, options), threads)
+
+    def chain_posteriors(
+        self,
+        data: Data,
+        lengths: Lengths = None,
+        *,
+        threads: int = 0,
+        **options: Unpack[DataOptions],
+    ) -> list[Floats]:
+        """The posteriors of each of several hidden chains."""
+        every = self._native.chain_posteriors(self._read(data, lengths, options), threads)
+        return np.split(every, np.cumsum(self.chain_sizes)[:-1], axis=1)
 
     def pair_posteriors(
         self,
@@ -318,6 +366,7 @@ class HMM:
         """One simulated sequence: T symbols for `Categorical` emissions, otherwise T x D values.
 
         `given` is an array or a frame with a row of the regressors and covariates for each step.
+        A model with an end stops when it reaches it.
         """
         rows = np.empty((0, 0)) if given is None else self._given_rows(given)
         values, states = self._native.sample(count(steps, "steps"), count(seed, "seed"), rows)
@@ -386,7 +435,9 @@ class HMM:
 
     def __repr__(self) -> str:
         chain = f"{self.states} states"
-        if self.states <= 8:
+        if self.states <= 8 and self.structure is not None:
+            chain = repr(self.structure)
+        elif self.states <= 8:
             chain = f"start={show(self.start)},\n    transitions={show(self.transitions)}"
         return f"HMM({chain},\n    emissions={self.emissions!r})"
 

@@ -27,6 +27,7 @@ void bind_hmm(nb::module_& module);
 void bind_uncertainty(nb::module_& module);
 void bind_lattices(nb::module_& module);
 void bind_streams(nb::module_& module);
+void bind_structure(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_chain(nb::module_& module);
 

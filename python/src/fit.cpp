@@ -89,6 +89,7 @@ void bind_options(nb::module_& module) {
           "allowed", [](const FitOptions& self) { return to_numpy(self.allowed); },
           [](FitOptions& self, const Grid& allowed) { self.allowed = matrix_of(allowed); })
       .def_rw("tied", &FitOptions::tied)
+      .def_rw("structure", &FitOptions::structure)
       .def_rw("method", &FitOptions::method)
       .def_rw("init", &FitOptions::init, nb::arg().none())
       .def_rw("estimation", &FitOptions::estimation)

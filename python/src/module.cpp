@@ -57,6 +57,7 @@ NB_MODULE(_core, module) {
   python::bind_uncertainty(module);
   python::bind_lattices(module);
   python::bind_streams(module);
+  python::bind_structure(module);
   python::bind_fit(module);
   python::bind_chain(module);
 }

@@ -61,6 +61,7 @@ void bind_table(nb::module_& module) {
       .def_rw("time", &Choices::time)
       .def_rw("labels", &Choices::labels)
       .def_rw("weights", &Choices::weights)
+      .def_rw("covariates", &Choices::covariates)
       .def_rw("family", &Choices::family)
       .def_rw("families", &Choices::families)
       .def_rw("dates", &Choices::dates)

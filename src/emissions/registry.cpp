@@ -10,7 +10,8 @@ extern const Family regression_family, lagged_categorical_family;
 extern const Family categorical_family, multinomial_family, gaussian_family, poisson_family,
     bernoulli_family, binomial_family, negative_binomial_family, zero_inflated_poisson_family,
     student_t_family, exponential_family, gamma_family, log_normal_family, beta_family,
-    von_mises_family, precomputed_family, mixture_family, product_family, tied_family;
+    von_mises_family, precomputed_family, mixture_family, product_family, tied_family,
+    additive_family;
 
 namespace {
 
@@ -33,7 +34,8 @@ constexpr std::array families{&categorical_family,
                               &precomputed_family,
                               &mixture_family,
                               &product_family,
-                              &tied_family};
+                              &tied_family,
+                              &additive_family};
 
 }  // namespace
 

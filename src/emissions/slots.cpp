@@ -131,8 +131,9 @@ void check_values(Parameter& parameter) {
 
 }  // namespace
 
-Description conform(Description description, std::initializer_list<Slot> slots) {
-  if (!description.parts.empty()) fail("{} emissions have no parts", description.family);
+Description conform(Description description, std::initializer_list<Slot> slots,
+                    std::string_view kind) {
+  if (!description.parts.empty()) fail("{} {} have no parts", description.family, kind);
   AxisSizes sizes{};
   auto next = description.parameters.begin();
   for (const Slot& slot : slots) {
@@ -141,7 +142,7 @@ Description conform(Description description, std::initializer_list<Slot> slots) 
                      [&](const Parameter& given) { return given.name == slot.name; });
     if (found == description.parameters.end()) {
       if (slot.optional) continue;
-      fail("{} emissions need the parameter \"{}\"", description.family, slot.name);
+      fail("{} {} need the parameter \"{}\"", description.family, kind, slot.name);
     }
     std::iter_swap(next, found);
     Parameter& parameter = *next++;
@@ -151,7 +152,7 @@ Description conform(Description description, std::initializer_list<Slot> slots) 
     check_values(parameter);
   }
   if (next != description.parameters.end()) {
-    fail("these {} emissions have no use for the parameter \"{}\"", description.family, next->name);
+    fail("these {} {} have no use for the parameter \"{}\"", description.family, kind, next->name);
   }
   return description;
 }

@@ -19,8 +19,9 @@ struct Slot {
 };
 
 /// The description with its parameters checked, in the order of `slots`, and with their domains
-/// set. A vector may stand for a K x D table of one column.
-Description conform(Description description, std::initializer_list<Slot> slots);
+/// set. A vector may stand for a K x D table of one column. `kind` is what messages call it.
+Description conform(Description description, std::initializer_list<Slot> slots,
+                    std::string_view kind = "emissions");
 
 /// Null if there is none.
 const Parameter* find_parameter(const Description& description, std::string_view name);

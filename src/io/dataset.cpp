@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "base/fail.hpp"
@@ -65,14 +66,26 @@ void warn_of_ids(Table& table, std::span<TableColumn* const> modelled, const Cho
 }
 
 /// The columns of numbers, which the regressors explain, go just before them.
-void add_regressors(const Table& table, std::span<TableColumn* const> regressors,
-                    std::vector<io::Observed>& observed) {
-  if (regressors.empty()) return;
+void add_given(const Table& table, std::span<TableColumn* const> given,
+               std::vector<io::Observed>& observed) {
+  if (given.empty()) return;
   std::stable_partition(observed.begin(), observed.end(),
                         [](const io::Observed& one) { return !one.column.symbols.empty(); });
-  for (TableColumn* column : regressors) {
-    io::to_numbers(table, *column, "; give a regressor of text as columns of 0 and 1");
+  for (TableColumn* column : given) {
+    io::to_numbers(table, *column, "; give a regressor or covariate of text as columns of 0 and 1");
     observed.push_back({column, {column->name}, "gaussian"});
+  }
+}
+
+/// That of a first row is never used.
+void warn_of_missing_covariates(Table& table, std::span<TableColumn* const> covariates) {
+  for (const TableColumn* column : covariates) {
+    const auto& values = *column->numbers();
+    if (std::none_of(values.begin() + 1, values.end(),
+                     [](double value) { return std::isnan(value); }))
+      continue;
+    table.warnings.push_back(fmt::format("covariate {} has missing values, which count as its mean",
+                                         io::in_quotes(column->name)));
   }
 }
 
@@ -113,8 +126,7 @@ Hmm with_state_names(const Hmm& model, std::vector<std::string> names) {
   }
   Schema schema = model.schema();
   schema.states = std::move(names);
-  return {
-      {model.start().begin(), model.start().end()}, model.transitions(), model.emissions(), schema};
+  return model.named(std::move(schema));
 }
 
 }  // namespace
@@ -131,8 +143,8 @@ std::string Choices::spell(std::string_view option, std::string_view value) cons
 
 Schema full_schema(const Hmm& model) {
   Schema schema = model.schema();
-  schema.columns.resize(model.emissions()->columns());
-  for (std::size_t state = schema.states.size(); state < model.states(); ++state) {
+  schema.columns.resize(model.columns());
+  for (std::size_t state = schema.states.size(); model.exact() && state < model.states(); ++state) {
     schema.states.push_back(std::to_string(state));
   }
   return schema;
@@ -171,8 +183,10 @@ Dataset::Dataset(Table table, const Choices& choices)
     labels_ = spread(io::read_labels(source_, *roles.labels, schema_.states), steps_, total);
   }
   std::vector<io::Observed> observed = io::observe(source_, modelled, choices);
-  add_regressors(source_, roles.regressors, observed);
-  regressors_ = roles.regressors.size();
+  add_given(source_, roles.given, observed);
+  regressors_ = choices.model ? 0 : choices.regressors.size();
+  covariates_ = roles.given.size() - regressors_;
+  warn_of_missing_covariates(source_, std::span(roles.given).last(covariates_));
   for (const io::Observed& column : observed) {
     schema_.columns.push_back(column.column);
     families_.push_back(column.family);
@@ -243,6 +257,7 @@ Fit fit(const Dataset& data, FitOptions options) {
   options.place = [&](std::size_t step) { return data.place(step); };
   if (!options.init) options.emissions.families = data.families();
   if (data.regressors() > 0) options.emissions.regressors = data.regressors();
+  if (data.covariates() > 0) options.structure.covariates = data.covariates();
   if (options.states.most == 0) options.states = labels.size();
   if (options.states.most < labels.size()) {
     fail("the labels name {} states ({}), more than the {} asked for", labels.size(),

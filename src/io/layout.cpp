@@ -107,6 +107,7 @@ std::vector<bool> find_needed(const Header& header, const Choices& choices) {
   const bool all_found = !names.empty() && std::all_of(names.begin(), names.end(), is_present);
   std::vector<bool> needed(header.names.size(), !all_found && choices.columns.empty());
   names.insert(names.end(), {choices.by, choices.time, choices.labels, choices.weights});
+  names.insert(names.end(), choices.covariates.begin(), choices.covariates.end());
   if (choices.model) names.insert(names.end(), {choices.model->by, choices.model->time});
   names.insert(names.end(), choices.regressors.begin(), choices.regressors.end());
   for (const auto& entry : choices.families) names.push_back(entry.first);

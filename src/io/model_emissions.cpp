@@ -77,16 +77,31 @@ const Json& blamed_element(const Json& array, const std::string& name, const std
 
 /// Only a family knows which of its parameters are distributions, so rounded rows are normalised
 /// in those that it refuses.
-EmissionsPtr build(const Json& json, Description& description) {
+template <class Made>
+Made build(const Json& json, Description& description, Made (*make)(const Description&)) {
   try {
-    return make_emissions(description);
+    return make(description);
   } catch (const Error& error) {
     Parameter* parameter = blamed(description, error.what());
     if (parameter == nullptr) json.at("family").refuse(error.what());
-    if (normalise_rounded_rows(*parameter)) return build(json, description);
+    if (normalise_rounded_rows(*parameter)) return build(json, description, make);
     blamed_element(json.at(parameter->name), parameter->name, error.what()).refuse(error.what());
   }
 }
+
+Description read_description(const Json& json, Description (*read_part)(const Json&)) {
+  Description description{json.at("family").text()};
+  for (const Json::Member& member : json.members()) {
+    if (member.key.text() == "parts") {
+      for (const Json& part : member.value.items()) description.parts.push_back(read_part(part));
+    } else if (member.key.text() != "family") {
+      description.parameters.push_back(read_parameter(member));
+    }
+  }
+  return description;
+}
+
+Description read_unchecked(const Json& json) { return read_description(json, read_unchecked); }
 
 }  // namespace
 
@@ -96,17 +111,14 @@ bool rounded_by_hand(double total) {
 }
 
 EmissionsPtr read_emissions(const Json& json) {
-  Description description{json.at("family").text()};
-  for (const Json::Member& member : json.members()) {
-    if (member.key.text() == "parts") {
-      for (const Json& part : member.value.items()) {
-        description.parts.push_back(read_emissions(part)->describe());
-      }
-    } else if (member.key.text() != "family") {
-      description.parameters.push_back(read_parameter(member));
-    }
-  }
-  return build(json, description);
+  Description description =
+      read_description(json, [](const Json& part) { return read_emissions(part)->describe(); });
+  return build(json, description, make_emissions);
+}
+
+StructurePtr read_structure(const Json& json) {
+  Description description = read_unchecked(json);
+  return build(json, description, make_structure);
 }
 
 }  // namespace onegin::io

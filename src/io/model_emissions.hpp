@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/json.hpp"
-#include "onegin/emissions.hpp"
+#include "onegin/structure.hpp"
 
 namespace onegin::io {
 
@@ -11,5 +11,8 @@ bool rounded_by_hand(double total);
 
 /// From the "emissions" of a model file. Throws JsonError.
 EmissionsPtr read_emissions(const Json& json);
+
+/// From its "structure".
+StructurePtr read_structure(const Json& json);
 
 }  // namespace onegin::io

@@ -95,6 +95,7 @@ Schema read_schema(const Json& root) {
   if (const Json* states = root.find("states"); states != nullptr && !states->is<double>()) {
     schema.states = read_names(*states);
   }
+  if (const Json* silent = root.find("silent")) schema.silent = read_names(*silent);
   if (const Json* columns = root.find("columns")) {
     for (const Json& column : columns->items()) schema.columns.push_back(read_column(column));
   }
@@ -141,17 +142,16 @@ State StateReader::find(const Json& name) const {
 }
 
 template <class Visit>
-std::size_t StateReader::for_each(const Json& json, Visit visit) const {
+void StateReader::for_each(const Json& json, Visit visit) const {
   if (json.is<Json::Object>()) {
     for (const Json::Member& member : json.members()) visit(find(member.key), member.value);
-    return json.members().size();
+    return;
   }
   if (json.items().size() != states_) {
     json.refuse(fmt::format("this list has {}, but the model has {}",
                             counted(json.items().size(), "item"), counted(states_, "state")));
   }
   for (std::size_t state = 0; state < states_; ++state) visit(state, json.items()[state]);
-  return states_;
 }
 
 std::vector<double> StateReader::start(const Json* json) const {
@@ -163,13 +163,20 @@ std::vector<double> StateReader::start(const Json* json) const {
 }
 
 Transitions StateReader::transitions(const Json& json) const {
+  return Transitions::sparse(states_, moves(json, 0));
+}
+
+std::vector<Transition> StateReader::moves(const Json& json, std::size_t silent) const {
+  const std::size_t needed = states_ - silent;
   std::vector<Transition> entries;
-  const std::size_t rows = for_each(json, [&](std::size_t from, const Json& row) {
-    const std::vector<Transition> moves = distribution(row, from);
-    entries.insert(entries.end(), moves.begin(), moves.end());
+  std::size_t rows = 0;
+  for_each(json, [&](std::size_t from, const Json& row) {
+    const std::vector<Transition> leaving = distribution(row, from);
+    entries.insert(entries.end(), leaving.begin(), leaving.end());
+    rows += from < needed ? 1 : 0;
   });
-  if (rows != states_) json.refuse(fmt::format("each of the {} states needs a row", states_));
-  return Transitions::sparse(states_, std::move(entries));
+  if (rows != needed) json.refuse(fmt::format("each of the {} states needs a row", needed));
+  return entries;
 }
 
 std::vector<Transition> StateReader::distribution(const Json& json, std::size_t from) const {

@@ -53,11 +53,12 @@ class StateReader {
   /// Uniform if `json` is null.
   std::vector<double> start(const Json* json) const;
   Transitions transitions(const Json& json) const;
+  /// The last `silent` states need no row.
+  std::vector<Transition> moves(const Json& json, std::size_t silent) const;
 
  private:
-  /// Returns the number of states visited.
   template <class Visit>
-  std::size_t for_each(const Json& json, Visit visit) const;
+  void for_each(const Json& json, Visit visit) const;
   std::vector<Transition> distribution(const Json& json, std::size_t from) const;
 
   std::size_t states_;

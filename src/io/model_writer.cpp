@@ -2,7 +2,7 @@
 
 #include "io/model_format.hpp"
 #include "io/model_parts.hpp"
-#include "onegin/dataset.hpp"
+#include "models/silent.hpp"
 #include "onegin/json.hpp"
 #include "onegin/model_file.hpp"
 #include "onegin/output.hpp"
@@ -15,30 +15,30 @@ using json::Layout;
 std::string transitions_value(const Hmm& model) {
   const Transitions& transitions = model.transitions();
   const std::size_t states = model.states();
-  if (transitions.weights().size() == states * states) {
+  if (transitions.weights().size() == states * states && model.plain()) {
     return json::array(transitions.weights(), std::array{states, states});
   }
-  const std::vector<std::string> names = full_schema(model).states;
+  const std::vector<std::string> names = node_names(model.schema(), states, transitions.nodes());
   json::Members rows;
-  for (std::size_t from = 0; from < states; ++from) {
+  for (std::size_t from = 0; from < names.size(); ++from) {
     json::Members row;
     for (auto entry = transitions.offsets()[from]; entry < transitions.offsets()[from + 1];
          ++entry) {
       row.emplace_back(names[transitions.destinations()[entry]],
                        json::number(transitions.weights()[entry]));
     }
-    rows.emplace_back(names[from], json::object(row, Layout::one_line));
+    if (!row.empty()) rows.emplace_back(names[from], json::object(row, Layout::one_line));
   }
   return json::object(rows);
 }
 
-std::string emissions_value(const Description& description) {
+std::string description_value(const Description& description) {
   json::Members members = {{"family", json::text(description.family)}};
   for (const Parameter& parameter : description.parameters) {
     members.emplace_back(parameter.name, json::array(parameter.values, parameter.shape));
   }
   std::vector<std::string> parts;
-  for (const Description& part : description.parts) parts.push_back(emissions_value(part));
+  for (const Description& part : description.parts) parts.push_back(description_value(part));
   if (!parts.empty()) members.emplace_back("parts", json::list(parts));
   return json::object(members);
 }
@@ -52,9 +52,16 @@ std::string io::model_object(const Hmm& model) {
                            {"states", schema.states.empty() ? std::to_string(model.states())
                                                             : json::texts(schema.states)}};
   add_schema(members, schema);
-  members.emplace_back("start", json::numbers(model.start()));
-  members.emplace_back("transitions", transitions_value(model));
-  members.emplace_back("emissions", emissions_value(model.emissions()->describe()));
+  if (model.structure()) {
+    members.emplace_back("structure", description_value(model.structure()->describe()));
+  } else {
+    const std::vector<std::string> names = node_names(schema, model.states(), model.start().size());
+    if (!model.plain())
+      members.emplace_back("silent", json::texts(std::span(names).subspan(model.states())));
+    members.emplace_back("start", json::numbers(model.start()));
+    members.emplace_back("transitions", transitions_value(model));
+  }
+  members.emplace_back("emissions", description_value(model.emissions()->describe()));
   return json::object(members);
 }
 

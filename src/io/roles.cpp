@@ -164,10 +164,12 @@ Roles::Roles(Table& table, const Choices& choices) {
   labels = role_column(table, choices.labels);
   weights = role_column(table, choices.weights);
   if (choices.model) return;
-  for (const std::string& name : choices.regressors) {
+  std::vector<std::string> names = choices.regressors;
+  names.insert(names.end(), choices.covariates.begin(), choices.covariates.end());
+  for (const std::string& name : names) {
     TableColumn& column = column_named(table, name);
     if (has(column)) fail("column {} is named twice; a column has one use", in_quotes(name));
-    regressors.push_back(&column);
+    given.push_back(&column);
   }
 }
 

@@ -30,13 +30,14 @@ struct Roles {
   TableColumn* time = nullptr;
   TableColumn* labels = nullptr;
   TableColumn* weights = nullptr;
-  std::vector<TableColumn*> regressors;  ///< A model has its own among its columns.
+  std::vector<TableColumn*>
+      given;  ///< Regressors, then covariates. A model has its own among its columns.
 
   Roles(Table& table, const Choices& choices);
 
   bool has(const TableColumn& column) const {
     return &column == by || &column == time || &column == labels || &column == weights ||
-           std::count(regressors.begin(), regressors.end(), &column) > 0;
+           std::count(given.begin(), given.end(), &column) > 0;
   }
 };
 

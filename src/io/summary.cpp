@@ -8,8 +8,10 @@
 #include "io/grid.hpp"
 #include "io/model_format.hpp"
 #include "io/parameter_grid.hpp"
+#include "io/structure_grid.hpp"
 #include "io/text.hpp"
 #include "io/uncertainty.hpp"
+#include "models/silent.hpp"
 #include "onegin/dataset.hpp"
 #include "onegin/json.hpp"
 
@@ -31,6 +33,8 @@ std::string heading(const Hmm& model, const Description& description) {
   std::erase(names, "");
   std::string text = fmt::format("Hidden Markov model with {} and {} emissions\n",
                                  io::counted(model.states(), "state"), family_of(description));
+  if (model.structure()) text += "Structure: " + io::structure_title(model) + '\n';
+  if (!model.structure() && !model.plain()) text += "Silent states are in brackets\n";
   if (!names.empty()) {
     text += "Columns: " + io::listed(names);
     if (!schema.by.empty()) text += "; by " + io::in_quotes(schema.by);
@@ -40,32 +44,58 @@ std::string heading(const Hmm& model, const Description& description) {
   return text;
 }
 
-std::string describe(const Hmm& model, std::span<const double> shares) {
-  const Schema schema = full_schema(model);
-  const Description description = model.emissions()->describe();
-  const std::size_t states = model.states();
-  const auto name = [&](std::size_t state) { return io::printable(schema.states[state]); };
+void add_transitions(Grid& grid, const Hmm& model) {
+  const Transitions& moves = model.transitions();
+  const std::vector<std::string> names = node_names(model.schema(), moves.states(), moves.nodes());
+  const auto name = [&](std::size_t node) {
+    return io::printable(node < moves.states() ? names[node] : '(' + names[node] + ')');
+  };
+  const auto add_row = [&](const std::string& label, const auto& probability) {
+    grid.add(label, names.size(),
+             [&](auto to) { return io::rounded_probability(probability(to)); });
+  };
+  grid.add({});
+  grid.add("Transitions to", names.size(), name);
+  if (!model.plain()) add_row("from the start", [&](auto to) { return model.start()[to]; });
+  for (std::size_t from = 0; from < std::min(names.size(), Grid::most_cells); ++from) {
+    if (moves.offsets()[from] == moves.offsets()[from + 1]) continue;
+    add_row("from " + name(from), [&](auto to) { return moves(from, to); });
+  }
+}
 
-  Grid grid;
-  grid.add("State", states, name);
+void add_states(Grid& grid, const Hmm& model, const Schema& schema,
+                std::span<const double> shares) {
+  const std::size_t states = model.states();
+  grid.add("State", states, [&](auto state) { return io::printable(schema.states[state]); });
   if (!shares.empty()) {
     grid.add("share", states,
              [&](auto state) { return fmt::format("{:.1f}%", 100 * shares[state]); });
   }
-  grid.add("duration", states, [&](auto state) {
-    return io::rounded_duration(1 / (1 - model.transitions()(state, state)));
-  });
-  grid.add("start", states,
-           [&](auto state) { return io::rounded_probability(model.start()[state]); });
-  io::add_parameters(grid, description, states, schema.columns);
-
-  grid.add({});
-  grid.add("Transitions to", states, name);
-  for (std::size_t from = 0; from < std::min(states, Grid::most_cells); ++from) {
-    grid.add("from " + name(from), states,
-             [&](auto to) { return io::rounded_probability(model.transitions()(from, to)); });
+  if (model.structure()) io::add_structure_by_state(grid, *model.structure());
+  if (model.plain()) {
+    grid.add("duration", states, [&](auto state) {
+      return io::rounded_duration(1 / (1 - model.transitions()(state, state)));
+    });
+    grid.add("start", states,
+             [&](auto state) { return io::rounded_probability(model.start()[state]); });
   }
-  return heading(model, description) + '\n' + grid.text();
+  io::add_parameters(grid, model.emissions()->describe(), states,
+                     std::span(schema.columns).first(model.emissions()->columns()));
+}
+
+std::string describe(const Hmm& model, std::span<const double> shares) {
+  const Schema schema = full_schema(model);
+  Grid grid;
+  if (model.chain_sizes().empty()) {
+    add_states(grid, model, schema, shares);
+    model.structure() ? io::add_structure_moves(grid, *model.structure(), schema)
+                      : add_transitions(grid, model);
+  } else {
+    io::add_chains(grid, model, schema);
+  }
+  const std::string tables = grid.text();
+  return heading(model, model.emissions()->describe()) + (tables.starts_with('\n') ? "" : "\n") +
+         tables;
 }
 
 std::string candidates_table(const Fit& fit) {
@@ -145,8 +175,8 @@ std::string to_json(const Fit& fit) {
 }
 
 std::string to_dot(const Hmm& model) {
-  const std::vector<std::string> names = full_schema(model).states;
   const Transitions& moves = model.transitions();
+  const std::vector<std::string> names = node_names(model.schema(), moves.states(), moves.nodes());
   std::string graph = "digraph hmm {\n  rankdir=LR;\n";
   for (std::size_t from = 0; from < names.size(); ++from) {
     graph += io::dot_node(from, names[from]);

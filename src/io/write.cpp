@@ -6,6 +6,7 @@
 
 #include "base/numbers.hpp"
 #include "base/parallel.hpp"
+#include "emissions/combinations.hpp"
 #include "io/cells.hpp"
 #include "io/csv_text.hpp"
 #include "io/index_columns.hpp"
@@ -58,10 +59,17 @@ void write_blocks(Output& output, std::size_t count, unsigned threads, Format fo
   }
 }
 
+/// Adds a state's cell, which ends in a comma, or its number if the states are too many to name.
+void append_state(std::string& text, std::span<const std::string> cells, State state) {
+  if (cells.empty()) return append_number(text, state, ',');
+  text += cells[state];
+}
+
 /// The columns that are added to each row.
 class ResultColumns {
  public:
-  ResultColumns(const Hmm& model, const StepResults& results) : results_(results) {
+  ResultColumns(const Hmm& model, const StepResults& results)
+      : results_(results), sizes_(model.chain_sizes()) {
     const Schema schema = full_schema(model);
     if (results.paths.empty()) names_.emplace_back("state");
     for (std::size_t path = 1; path <= results.paths.size(); ++path) {
@@ -73,8 +81,9 @@ class ResultColumns {
     }
     for (const std::string& state : schema.states) {
       states_.push_back(csv_cell(state) + ',');
-      if (results.probabilities != nullptr) names_.push_back("p_" + state);
+      if (results.probabilities != nullptr && sizes_.empty()) names_.push_back("p_" + state);
     }
+    name_chain_columns();
     for (std::size_t at = 0; results.residuals != nullptr && at < results.residuals->columns();
          ++at) {
       const std::string& name = schema.columns[at].name;
@@ -87,9 +96,13 @@ class ResultColumns {
   }
 
   void append(std::string& text, std::size_t step) const {
-    if (results_.paths.empty()) text += states_[results_.states[step]];
-    for (const Path& path : results_.paths) text += states_[path.states[step]];
+    if (results_.paths.empty()) append_state(text, states_, results_.states[step]);
+    for (const Path& path : results_.paths) append_state(text, states_, path.states[step]);
     if (results_.log_probabilities) text += log_probabilities_;
+    if (!sizes_.empty()) {
+      for (const std::size_t own : split_combination(sizes_, results_.states[step]))
+        append_number(text, own, ',');
+    }
     if (results_.probabilities != nullptr) {
       for (const double value : results_.probabilities->row(step)) append_number(text, value, ',');
     }
@@ -100,7 +113,18 @@ class ResultColumns {
   }
 
  private:
+  void name_chain_columns() {
+    for (std::size_t chain = 0; chain < sizes_.size(); ++chain)
+      names_.push_back("chain_" + std::to_string(chain));
+    for (std::size_t chain = 0; chain < sizes_.size() && results_.probabilities != nullptr;
+         ++chain) {
+      for (std::size_t state = 0; state < sizes_[chain]; ++state)
+        names_.push_back(fmt::format("p_chain_{}_{}", chain, state));
+    }
+  }
+
   const StepResults& results_;
+  std::vector<std::size_t> sizes_;  ///< Of several hidden chains.
   std::vector<std::string> names_;
   std::vector<std::string> states_;
   std::string log_probabilities_;
@@ -211,7 +235,8 @@ void write_segments(Output& output, const Hmm& model, const Dataset& data, const
     const std::size_t last = sequences.offsets()[sequence + 1];
     for (std::size_t start = first, end = first; start < last; start = end) {
       while (end < last && states[end] == states[start]) ++end;
-      text += id + ',' + names[states[start]] + ',';
+      text +=
+          id + ',' + (names.empty() ? std::to_string(states[start]) : names[states[start]]) + ',';
       for (const std::size_t number : {start - first + 1, end - first, end - start})
         append_number(text, number, ',');
       if (times.exist()) text += times.at(start) + ',' + times.at(end - 1) + ',';

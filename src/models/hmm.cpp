@@ -6,7 +6,9 @@
 #include "base/fail.hpp"
 #include "base/moments.hpp"
 #include "base/numbers.hpp"
+#include "emissions/combinations.hpp"
 #include "emissions/estimation.hpp"
+#include "models/mean_field.hpp"
 #include "models/posed.hpp"
 #include "models/silent.hpp"
 
@@ -80,6 +82,7 @@ Hmm::Hmm(StructurePtr structure, EmissionsPtr emissions, std::shared_ptr<const S
       schema_(std::move(schema)) {
   if (structure_ == nullptr) fail("a model needs a structure, or a start and transitions");
   check_parts();
+  if (MeanField::needed(*structure_, *emissions_)) return;
   expansion_ = std::make_shared<const Expansion>(structure_->expand(emissions_));
 }
 
@@ -99,6 +102,23 @@ void Hmm::check_parts() const {
 
 std::size_t Hmm::columns() const {
   return emissions_->columns() + (structure_ ? structure_->covariates() : 0);
+}
+
+std::size_t Hmm::given_columns() const {
+  return columns() - emissions_->columns() + emissions_->regressors();
+}
+
+const Expansion& Hmm::expansion() const {
+  if (expansion_ == nullptr) {
+    fail("this needs exact inference, and {} combinations of states are too many for that",
+         states_);
+  }
+  return *expansion_;
+}
+
+std::vector<std::size_t> Hmm::chain_sizes() const {
+  const auto* chains = dynamic_cast<const Chains*>(structure_.get());
+  return chains == nullptr ? std::vector<std::size_t>() : chains->sizes();
 }
 
 const Expansion& Hmm::own_chain() const {
@@ -122,18 +142,27 @@ Hmm Hmm::with(EmissionsPtr emissions) const {
   return with(chain_->start, chain_->transitions, std::move(emissions));
 }
 
+Hmm Hmm::named(Schema schema) const {
+  Hmm model = *this;
+  model.schema_ = std::make_shared<const Schema>(std::move(schema));
+  model.check_parts();
+  return model;
+}
+
 double Hmm::log_likelihood(const Sequences& data, Execution execution) const {
+  if (!exact()) return MeanField(*this, data, execution).bound();
   const Posed posed(*this, data, execution);
   return inference::weighted_total(posed.problem, inference::log_likelihoods(posed.problem));
 }
 
 std::vector<double> Hmm::log_likelihoods(const Sequences& data, Execution execution) const {
+  if (!exact()) return MeanField(*this, data, execution).bounds();
   return inference::log_likelihoods(Posed(*this, data, execution).problem);
 }
 
 Matrix Hmm::filter(const Sequences& data, Execution execution) const {
-  Matrix result = Matrix::unset(data.rows(), states());
   const Posed posed(*this, data, execution);
+  Matrix result = Matrix::unset(data.rows(), states());
   inference::Problem unfinished = posed.unweighted();
   unfinished.end = {};
   inference::filter(unfinished, result.values().data());
@@ -141,13 +170,30 @@ Matrix Hmm::filter(const Sequences& data, Execution execution) const {
 }
 
 Matrix Hmm::posteriors(const Sequences& data, Execution execution) const {
+  const Posed posed(*this, data, execution);
   Matrix result = Matrix::unset(data.rows(), states());
-  inference::smooth(Posed(*this, data, execution).unweighted(),
-                    {.posteriors = result.values().data()});
+  inference::smooth(posed.unweighted(), {.posteriors = result.values().data()});
+  return result;
+}
+
+Matrix Hmm::chain_posteriors(const Sequences& data, Execution execution) const {
+  const std::vector<std::size_t> sizes = chain_sizes();
+  if (sizes.empty()) fail("this model has a single hidden chain; ask for its posteriors");
+  if (!exact()) return MeanField(*this, data, execution).chain_posteriors();
+  const Matrix joint = posteriors(data, execution);
+  Matrix result = Matrix::filled(data.rows(), std::reduce(sizes.begin(), sizes.end()), 0);
+  for (std::size_t chain = 0, first = 0; chain < sizes.size(); first += sizes[chain++]) {
+    const std::vector<std::size_t> own = states_of_chain(sizes, chain);
+    for (std::size_t row = 0; row < data.rows(); ++row) {
+      for (std::size_t state = 0; state < states_; ++state)
+        result(row, first + own[state]) += joint(row, state);
+    }
+  }
   return result;
 }
 
 Path Hmm::viterbi(const Sequences& data, Execution execution) const {
+  if (!exact()) return MeanField(*this, data, execution).path();
   Path path{Buffer<State>(data.rows())};
   const auto run = [&](const Expansion& chain) {
     return sum(inference::viterbi(Posed(chain, data, execution).unweighted(), path.states.data()));
@@ -176,24 +222,27 @@ double Hmm::log_probability(const Sequences& data, std::span<const State> states
   }
   const auto unknown = std::find(states.begin(), states.end(), unlabelled);
   if (unknown != states.end()) fail("the path has no state for row {}", unknown - states.begin());
+  if (!exact()) return MeanField(*this, data).log_probability(states);
   return sum(log_likelihoods(data.with_labels(states)));
 }
 
 Statistics Hmm::statistics(const Sequences& data, Execution execution) const {
+  if (!exact()) return MeanField(*this, data, execution).statistics();
   Statistics result;
   inference::smooth(Posed(*this, data, execution).problem, {.statistics = &result});
   return result;
 }
 
 Expectations Hmm::expectations(const Sequences& data, Execution execution) const {
+  const Posed posed(*this, data, execution);
   Expectations result{Matrix::unset(data.rows(), states())};
-  inference::smooth(
-      Posed(*this, data, execution).problem,
-      {.posteriors = result.posteriors.values().data(), .statistics = &result.statistics});
+  inference::smooth(posed.problem, {.posteriors = result.posteriors.values().data(),
+                                    .statistics = &result.statistics});
   return result;
 }
 
 Hmm Hmm::reestimate(const Statistics& statistics, const Estimation& estimation) const {
+  if (!exact()) return MeanField::reestimate(*this, statistics, estimation);
   const Expansion& chain = expansion();
   if (statistics.start.size() != chain.start.size() ||
       statistics.end.size() != chain.start.size() ||

@@ -12,8 +12,6 @@ Expansion remember_previous(const Expansion& chain, std::size_t reported_states)
   const Transitions& moves = chain.transitions;
   const std::size_t states = moves.states();
   const std::size_t silent = moves.nodes() - states;
-  require_room(static_cast<double>(reported_states * moves.nodes()),
-               "the chain for this model's pair posteriors");
   const auto copy_of = [&](std::size_t previous, std::size_t node) {
     return node < states ? previous * states + node
                          : reported_states * states + previous * silent + node - states;
@@ -69,6 +67,10 @@ Matrix Hmm::pair_posteriors(const Sequences& data, Execution execution) const {
   std::size_t pairs = data.rows();
   for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
     if (data.offsets()[sequence] < data.offsets()[sequence + 1]) --pairs;
+  }
+  if (!plain()) {
+    require_room(static_cast<double>(states() * expansion().transitions.nodes()),
+                 "the chain for this model's pair posteriors");
   }
   Matrix result = Matrix::unset(pairs, states() * states());
   if (plain()) {

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
+#include "models/mean_field.hpp"
 #include "onegin/hmm.hpp"
 
 namespace onegin {
@@ -46,9 +47,10 @@ std::size_t draw_next(const Transitions& transitions, std::size_t from, Random& 
 }
 
 Sample Hmm::sample(std::size_t steps, std::uint64_t seed, const Matrix& given) const {
-  const Expansion& chain = expansion();
   const std::size_t covariates = columns() - emissions()->columns();
-  check_given(given, steps, emissions()->regressors() + covariates);
+  check_given(given, steps, given_columns());
+  if (!exact()) return MeanField::sample(*this, steps, seed);
+  const Expansion& chain = expansion();
   Sample result{Matrix::unset(steps, columns()), Buffer<State>(steps)};
   Random random(seed);
   std::size_t state = random.choose(chain.start, sum(chain.start));

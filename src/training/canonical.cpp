@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "emissions/description.hpp"
+#include "models/structures/registry.hpp"
 #include "onegin/families.hpp"
 
 namespace onegin::training {
@@ -25,6 +26,9 @@ std::vector<std::size_t> canonical_order(const Emissions& emissions, std::size_t
 
 Hmm reordered(const Hmm& model, std::span<const std::size_t> order) {
   if (order.size() == model.states() && std::is_sorted(order.begin(), order.end())) return model;
+  const EmissionsPtr emissions =
+      make_emissions(select_states(model.emissions()->describe(), model.states(), order));
+  if (model.structure()) return model.with(reordered(*model.structure(), order), emissions);
   std::vector<double> start;
   Matrix moves = Matrix::unset(order.size(), order.size());
   for (std::size_t to = 0; to < order.size(); ++to) {
@@ -34,9 +38,7 @@ Hmm reordered(const Hmm& model, std::span<const std::size_t> order) {
       moves(from, to) = model.transitions()(order[from], order[to]) / copies;
     }
   }
-  return model.with(
-      start, moves,
-      make_emissions(select_states(model.emissions()->describe(), model.states(), order)));
+  return model.with(start, moves, emissions);
 }
 
 }  // namespace onegin::training

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/numbers.hpp"
+#include "training/structure_shape.hpp"
 
 namespace onegin::training {
 namespace {
@@ -23,17 +24,23 @@ EmissionsPtr refit(const Estimate& estimate, Estimation estimation, double facto
     double& floor = estimation.variance_floors[column];
     floor = std::min(floor * factor, std::numeric_limits<double>::max() / 4);
   }
+  if (estimate.model.structure())
+    return estimate.model.reestimate(estimate.statistics, estimation).emissions();
   return estimate.model.emissions()->reestimate(estimate.statistics.emissions, estimation);
 }
 
 }  // namespace
 
 std::vector<double> occupancies(const Estimate& estimate) {
-  const std::span<const std::size_t> offsets = estimate.model.transitions().offsets();
+  if (has_chains(estimate.model)) return {};
+  const Expansion& chain = estimate.model.expansion();
+  const std::span<const std::size_t> offsets = chain.transitions.offsets();
   const std::span<const double> moves = estimate.statistics.transitions;
-  std::vector<double> rows = estimate.statistics.end;
-  for (std::size_t state = 0; state < rows.size(); ++state) {
-    rows[state] += sum(moves.subspan(offsets[state], offsets[state + 1] - offsets[state]));
+  std::vector<double> rows(estimate.model.states());
+  for (std::size_t state = 0; state < chain.start.size(); ++state) {
+    rows[chain.reported_as(state)] +=
+        estimate.statistics.end[state] +
+        sum(moves.subspan(offsets[state], offsets[state + 1] - offsets[state]));
   }
   return rows;
 }
@@ -62,8 +69,7 @@ double CollapseTest::floored_cells(const Estimate& estimate, std::size_t first,
   if (floored->describe() == raised->describe()) return 0;
   const Hmm& model = estimate.model;
   const auto log_likelihood = [&](const EmissionsPtr& emissions) {
-    return model.with({model.start().begin(), model.start().end()}, model.transitions(), emissions)
-        .log_likelihood(estimator_.data(), estimator_.execution());
+    return model.with(emissions).log_likelihood(estimator_.data(), estimator_.execution());
   };
   return (log_likelihood(floored) - log_likelihood(raised)) / std::numbers::ln2;
 }

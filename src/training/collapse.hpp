@@ -18,7 +18,8 @@ struct Standing {
   }
 };
 
-/// The expected number of rows in each state.
+/// The expected number of rows in each state. None for several chains, most of whose combinations
+/// may well be rare.
 std::vector<double> occupancies(const Estimate& estimate);
 
 /// Tells sound estimates from those that only a variance floor keeps finite. It knows no family: it

@@ -7,12 +7,15 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "models/structures/sizes.hpp"
 #include "training/canonical.hpp"
 #include "training/collapse.hpp"
 #include "training/conditioning.hpp"
 #include "training/excerpt.hpp"
+#include "training/lifting.hpp"
 #include "training/options.hpp"
 #include "training/search.hpp"
+#include "training/structure_shape.hpp"
 #include "training/twins.hpp"
 #include "training/uncertainty/uncertainty.hpp"
 #include "training/uncertainty/variational.hpp"
@@ -109,13 +112,15 @@ Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> column
   std::size_t fixed = fixed_states(estimator.data(), options);
   if (options.method == Method::variational && !options.init) {
     outcome.run = empty_surplus_states(outcome.run, estimator, std::exchange(fixed, max_states));
-  } else if (fixed == 0 && options.schema.states.empty()) {
+  } else if (fixed == 0 && options.schema.states.empty() && !is_structured(options.structure)) {
     outcome = or_with_twins(std::move(outcome), estimator, columns);
   }
   const Estimate& estimate = outcome.run.estimate();
-  const std::vector<std::size_t> order = canonical_order(*estimate.model.emissions(), fixed);
+  const std::vector<std::size_t> order = has_chains(estimate.model)
+                                             ? std::vector<std::size_t>()
+                                             : canonical_order(*estimate.model.emissions(), fixed);
 
-  Fit fit{.model = reordered(estimate.model, order),
+  Fit fit{.model = order.empty() ? estimate.model : reordered(estimate.model, order),
           .parameters = specification.free_parameters(),
           .converged = outcome.run.converged(options.tolerance),
           .iterations = outcome.run.iterations(),
@@ -127,7 +132,7 @@ Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> column
   measure(fit, estimator);
   const std::vector<double> rows = occupancies(estimate);
   for (const std::size_t state : order) fit.shares.push_back(rows[state] / sum(rows));
-  fit.candidates = {{order.size(), fit.parameters, fit.log_likelihood, fit.aic, fit.bic,
+  fit.candidates = {{fit.model.states(), fit.parameters, fit.log_likelihood, fit.aic, fit.bic,
                      score_of(fit, estimator, columns), outcome.collapsed}};
   return fit;
 }
@@ -143,7 +148,8 @@ Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& mon
   const std::vector<ColumnProfile> columns =
       options.textbook ? std::vector<ColumnProfile>{} : profile_columns(data, options);
   const auto fit_with = [&](std::size_t states, const Candidate* rival) {
-    const Specification specification(data, options, states, columns);
+    const Specification specification(data, options, states, columns,
+                                      lifted_starts(data, options, states, columns, monitor));
     return fit_states(*make_estimator(specification, data, monitor), columns, rival);
   };
   const bool open = range.most == 0;
@@ -152,6 +158,7 @@ Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& mon
   for (std::size_t states = range.least + 1; states <= (open ? most_unasked_states : range.most);
        ++states) {
     if (open && states > best.model.states() + patience) break;
+    if (open && !has_room_for_order(states, remembered_states(options))) break;
     Fit fit = fit_with(states, &best.candidates.front());
     candidates.push_back(fit.candidates.front());
     if (better(candidates.back(), best.candidates.front())) best = std::move(fit);

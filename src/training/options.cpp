@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
+#include "training/structure_shape.hpp"
 
 namespace onegin::training {
 namespace {
@@ -45,6 +46,8 @@ void check_frozen(const FitOptions& options) {
     if (!options.init)
       fail("\"{}\" is frozen, but has no value to keep; give a model as init", name);
     if (name == "start" || name == "transitions" || options.textbook) continue;
+    const StructurePtr& structure = options.init->structure();
+    if (structure && has_parameter(structure->describe(), name)) continue;
     const Description emissions = options.init->emissions()->describe();
     if (!has_parameter(emissions, name)) {
       fail("\"{}\" is frozen, but {} emissions have no such parameter", name, emissions.family);
@@ -105,6 +108,7 @@ void check_options(const Sequences& data, const FitOptions& options) {
   check_against_init(options);
   check_frozen(options);
   check_structure(options);
+  check_structure_shape(data, options);
 }
 
 StateRange states_to_try(const Sequences& data, const FitOptions& options) {
@@ -122,7 +126,9 @@ StateRange states_to_try(const Sequences& data, const FitOptions& options) {
   require(options.init ? options.init->states() : 0, "init");
   require(options.allowed.rows(), "allowed");
   require(options.tied.size(), "tied");
-  require(options.schema.states.size(), "the schema");
+  const bool several = count_chains(options.structure, data) > 1;
+  require(several ? 0 : options.schema.states.size(), "the schema");
+  if (several && range.most == 0) range = 2;
   const std::size_t labelled = labelled_states(data);
   if (range.most == 0 && labelled > 1) range = labelled;
   if (range.most > 0 && labelled > range.most)
@@ -131,6 +137,7 @@ StateRange states_to_try(const Sequences& data, const FitOptions& options) {
     fail("{} states are too many to search for; the limit without init is {}", range.most,
          most_states_to_search);
   }
+  check_structure_size(data, options.structure, std::max<std::size_t>(range.most, 2));
   return {std::max({range.least, labelled, std::size_t{1}}), range.most};
 }
 

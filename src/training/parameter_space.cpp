@@ -66,13 +66,24 @@ Parameter start_table(const Hmm& model) {
 
 Parameter transitions_table(const Hmm& model) {
   const std::span<const double> weights = model.transitions().weights();
-  const std::size_t states = model.states();
+  const std::size_t states = model.transitions().nodes();
   const std::size_t rows = weights.size() == states * states ? states : 1;
   return {"transitions", {rows, states}, {weights.begin(), weights.end()}, Domain::distribution};
 }
 
 ParameterSpace::ParameterSpace(const Hmm& reference, const Estimation& estimation)
-    : states_(reference.states()), covers_emissions_(built_in(*reference.emissions())) {
+    : states_(reference.structure() ? 0 : reference.start().size()),
+      covers_emissions_(built_in(*reference.emissions())) {
+  if (reference.structure()) {
+    add(reference.structure()->describe(), estimation);
+  } else {
+    add_chain(reference, estimation);
+  }
+  chain_size_ = free_.size();
+  if (covers_emissions_) add(reference.emissions()->describe(), estimation);
+}
+
+void ParameterSpace::add_chain(const Hmm& reference, const Estimation& estimation) {
   add(start_table(reference), estimation);
   groups_.push_back({0, states_, Domain::distribution});
   add(transitions_table(reference), estimation);
@@ -81,8 +92,6 @@ ParameterSpace::ParameterSpace(const Hmm& reference, const Estimation& estimatio
     groups_.push_back(
         {states_ + offsets[state], states_ + offsets[state + 1], Domain::distribution});
   }
-  chain_size_ = free_.size();
-  if (covers_emissions_) add(reference.emissions()->describe(), estimation);
 }
 
 void ParameterSpace::add(const Description& description, const Estimation& estimation) {
@@ -129,12 +138,16 @@ std::vector<double> ParameterSpace::flatten(const Hmm& model) const {
   const auto append = [&](std::span<const double> more) {
     values.insert(values.end(), more.begin(), more.end());
   };
-  append(model.start());
-  append(model.transitions().weights());
-  if (covers_emissions_) {
-    const Description description = model.emissions()->describe();
+  const auto append_all = [&](const Description& description) {
     for_each_parameter(description, [&](const Parameter& parameter) { append(parameter.values); });
+  };
+  if (model.structure()) {
+    append_all(model.structure()->describe());
+  } else {
+    append(model.start());
+    append(model.transitions().weights());
   }
+  if (covers_emissions_) append_all(model.emissions()->describe());
   return values;
 }
 
@@ -145,13 +158,23 @@ Hmm ParameterSpace::rebuild(const Hmm& model, std::span<const double> values,
     values = values.subspan(count);
     return std::vector<double>(taken.begin(), taken.end());
   };
+  const auto refill = [&](Description description) {
+    for_each_parameter(description, [&](Parameter& parameter) {
+      parameter.values = take(parameter.values.size());
+    });
+    return description;
+  };
+  const auto emissions = [&] {
+    return with_emissions ? make_emissions(refill(model.emissions()->describe()))
+                          : model.emissions();
+  };
+  if (model.structure()) {
+    const StructurePtr structure = make_structure(refill(model.structure()->describe()));
+    return model.with(structure, emissions());
+  }
   std::vector<double> start = take(states_);
   const Transitions transitions = model.transitions().with_weights(take(chain_size_ - states_));
-  if (!with_emissions) return model.with(std::move(start), transitions, model.emissions());
-  Description description = model.emissions()->describe();
-  for_each_parameter(
-      description, [&](Parameter& parameter) { parameter.values = take(parameter.values.size()); });
-  return model.with(std::move(start), transitions, make_emissions(description));
+  return model.with(std::move(start), transitions, emissions());
 }
 
 Hmm ParameterSpace::lift(const Hmm& model, double rows) const {
@@ -198,7 +221,8 @@ ParameterSpace::Course ParameterSpace::course(const Hmm& first, const Hmm& secon
       course.bend[index] = difference(last, middle, domain) - course.velocity[index];
       // Leaving out what has the units of the data makes the length independent of them. The start
       // rests on so few rows that it would say little about the rest.
-      if (domain == Domain::real || domain == Domain::covariance || index < states_) continue;
+      const bool has_units = domain == Domain::real || domain == Domain::covariance;
+      if ((has_units && index >= chain_size_) || index < states_) continue;
       speed += course.velocity[index] * course.velocity[index];
       curvature += course.bend[index] * course.bend[index];
     }

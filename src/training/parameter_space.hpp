@@ -20,8 +20,6 @@ class ParameterSpace {
   ParameterSpace(const Hmm& reference, const Estimation& estimation);
 
   bool covers_emissions() const { return covers_emissions_; }
-  /// Whether an entry of the transitions may move.
-  bool free_transition(std::size_t entry) const { return free_[states_ + entry]; }
   /// The degrees of freedom of the start and the transitions.
   std::size_t chain_parameters() const;
 
@@ -56,12 +54,14 @@ class ParameterSpace {
   Hmm follow(const Course& course, double length, const Hmm& third) const;
 
  private:
+  void add_chain(const Hmm& reference, const Estimation& estimation);
   void add(const Description& description, const Estimation& estimation);
   void add(const Parameter& parameter, const Estimation& estimation);
   bool lift(const Group& group, double floor, std::span<double> values) const;
   void rescale(const Group& group, std::span<const double> like, std::span<double> values) const;
 
-  std::size_t states_;
+  std::size_t
+      states_;  ///< With any silent ones; 0 if a structure stands for start and transitions.
   bool covers_emissions_;
   std::size_t chain_size_ = 0;
   std::size_t liftable_ = 0;

@@ -35,6 +35,12 @@ class Search {
         starts_(estimator, columns),
         effort_(effort_for(estimator, starts_.groups())),
         race_(estimator) {
+    const Specification& specification = estimator.specification();
+    if (const std::span<const Hmm> given = specification.starts(); !given.empty()) {
+      race(given.size(),
+           [&](std::size_t index, Random&) { return specification.admit(given[index]); });
+      effort_.attempts = 0;
+    }
     for (std::size_t attempt = 0; attempt < effort_.attempts; ++attempt) {
       improve(race(effort_.starts, [&](std::size_t index, Random& random) {
         return starts_.fresh(attempt * effort_.starts + index, random);

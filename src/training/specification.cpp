@@ -7,9 +7,11 @@
 #include "base/fail.hpp"
 #include "emissions/description.hpp"
 #include "emissions/estimation.hpp"
+#include "models/structures/registry.hpp"
 #include "onegin/conjugate.hpp"
 #include "training/conditioning.hpp"
 #include "training/stationary.hpp"
+#include "training/structure_start.hpp"
 
 namespace onegin::training {
 namespace {
@@ -46,13 +48,23 @@ Hmm blank_model(const Sequences& data, const FitOptions& options, std::size_t st
           sources.empty() ? emissions : tied(sources, emissions), options.schema};
 }
 
+Hmm with_first_start(const Hmm& model, Start start) {
+  if (start != Start::uniform) return model;
+  if (model.structure()) return with_uniform_start(model);
+  return model.with(uniform_where_positive(model.start()), model.transitions(), model.emissions());
+}
+
+std::vector<Hmm> with_first_starts(std::vector<Hmm> models, Start start) {
+  for (Hmm& model : models) model = with_first_start(model, start);
+  return models;
+}
+
 Hmm given_model(const FitOptions& options) {
   const Hmm& init = *options.init;
   Schema schema = options.schema == Schema{} ? init.schema() : options.schema;
   if (schema.states.empty()) schema.states = init.schema().states;
-  std::vector<double> start(init.start().begin(), init.start().end());
-  if (options.start == Start::uniform) start = uniform_where_positive(start);
-  return {start, init.transitions(), init.emissions(), schema};
+  schema.silent = init.schema().silent;
+  return with_first_start(init.named(std::move(schema)), options.start);
 }
 
 /// The Dirichlet prior that adds `weight` counts in the proportions of `probabilities`.
@@ -64,7 +76,7 @@ std::vector<double> concentrations(std::span<const double> probabilities, double
 
 void check_priors(const FitOptions& options, const Emissions& emissions) {
   for (const auto& [name, values] : options.estimation.priors) {
-    if (name == "start" || name == "transitions") continue;
+    if (name == "start" || name == "transitions" || name == "duration_probabilities") continue;
     const Description description = emissions.describe();
     if (!takes_prior(description, name)) {
       fail("{} emissions take no prior named \"{}\"", description.family, name);
@@ -83,7 +95,11 @@ Estimation implied_estimation(const FitOptions& options, const Hmm& reference,
     const auto conjugate = make_conjugate(reference.emissions()->describe());
     estimation.priors.merge(conjugate->prior_around(options.relevance));
   }
-  if (options.start == Start::smoothed) {
+  if (options.start == Start::smoothed && reference.structure()) {
+    const std::vector<double> uniform =
+        uniform_where_positive(structure_start(*reference.structure()).values);
+    estimation.priors.emplace("start", std::vector{1 + uniform[argmax(uniform)]});
+  } else if (options.start == Start::smoothed) {
     estimation.priors.emplace("start",
                               concentrations(uniform_where_positive(reference.start()), 1));
   } else if (options.start != Start::free) {
@@ -102,9 +118,12 @@ Estimation implied_estimation(const FitOptions& options, const Hmm& reference,
 }  // namespace
 
 Specification::Specification(const Sequences& data, const FitOptions& options, std::size_t states,
-                             std::span<const ColumnProfile> columns)
+                             std::span<const ColumnProfile> columns, std::vector<Hmm> starts)
     : options_(options),
-      reference_(options.init ? given_model(options) : blank_model(data, options, states)),
+      starts_(with_first_starts(std::move(starts), options.start)),
+      reference_(options.init      ? given_model(options)
+                 : starts_.empty() ? blank_model(data, options, states)
+                                   : starts_.front()),
       estimation_(implied_estimation(options, reference_, columns)),
       space_(reference_, estimation_) {
   if (space_.covers_emissions() && !options.textbook)
@@ -113,19 +132,21 @@ Specification::Specification(const Sequences& data, const FitOptions& options, s
     lower_floors(reference_, data, estimation_.variance_floors);
   for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
     const std::size_t all = data.offsets()[sequence + 1] - data.offsets()[sequence];
-    const auto length = static_cast<double>(all - std::min(all, reference_.emissions()->lags()));
+    const auto length = static_cast<double>(all - std::min(all, reference_.lags()));
     rows_ += data.weights().empty() ? length : length * data.weights()[sequence];
   }
 }
 
 std::size_t Specification::free_parameters() const {
-  return space_.chain_parameters() +
+  const StructurePtr& structure = reference_.structure();
+  return (structure ? structure->free_parameters(estimation_) : space_.chain_parameters()) +
          onegin::free_parameters(reference_.emissions()->describe(), estimation_);
 }
 
 Hmm Specification::admit(const Hmm& model) const {
   Hmm lifted = options_.textbook ? model : space_.lift(model, rows_);
   if (options_.start != Start::stationary) return lifted;
+  if (lifted.structure()) return with_stationary_start(lifted);
   return lifted.with(stationary_start(lifted.transitions()), lifted.transitions(),
                      lifted.emissions());
 }
@@ -133,24 +154,21 @@ Hmm Specification::admit(const Hmm& model) const {
 Hmm Specification::maximise(const Hmm& model, const Statistics& statistics) const {
   const Hmm next = model.reestimate(statistics, estimation_);
   if (options_.start != Start::stationary) return admit(next);
-  return admit(next.with({next.start().begin(), next.start().end()},
-                         stationary_transitions(model, statistics), next.emissions()));
-}
-
-Transitions Specification::stationary_transitions(const Hmm& model,
-                                                  const Statistics& statistics) const {
-  std::vector<double> counts = statistics.transitions;
-  const Parameter table = transitions_table(model);
-  const Prior prior(estimation_.priors, table.name, table.shape[0], counts.size(), 1);
-  std::vector<bool> free(counts.size());
-  for (std::size_t entry = 0; entry < counts.size(); ++entry) {
-    free[entry] = space_.free_transition(entry);
-    counts[entry] = free[entry] ? std::max(counts[entry] + (prior[entry] - 1), 0.0) : 0;
-  }
-  return maximise_stationary(model.transitions(), counts, statistics.start, free);
+  if (model.structure())
+    return admit(with_stationary_transitions(next, model, statistics, estimation_));
+  const Transitions transitions =
+      maximise_stationary(model.transitions(), transitions_table(model), statistics.transitions,
+                          statistics.start, estimation_);
+  return admit(
+      next.with({next.start().begin(), next.start().end()}, transitions, next.emissions()));
 }
 
 double Specification::log_prior(const Hmm& model) const {
+  if (model.structure()) {
+    return log_structure_prior(model.structure()->describe(), estimation_) +
+           model.emissions()->log_prior(
+               {.priors = estimation_.priors, .frozen = estimation_.frozen});
+  }
   return log_dirichlet_prior(start_table(model), estimation_) +
          log_dirichlet_prior(transitions_table(model), estimation_) +
          model.emissions()->log_prior(estimation_);

@@ -12,14 +12,16 @@ namespace onegin::training {
 /// The models that a fit with one number of states chooses among, and its prior over them.
 class Specification {
  public:
-  /// Keeps a reference to `options`.
+  /// Keeps a reference to `options`. A structure in them comes with `starts` that have it.
   Specification(const Sequences& data, const FitOptions& options, std::size_t states,
-                std::span<const ColumnProfile> columns);
+                std::span<const ColumnProfile> columns, std::vector<Hmm> starts = {});
 
   const FitOptions& options() const { return options_; }
-  /// The `init` of the options, or else a model whose states are all alike. Its zeros are the
-  /// structural ones.
+  /// The `init` of the options, the first of the starts, or else a model whose states are all
+  /// alike. Its zeros are the structural ones.
   const Hmm& reference() const { return reference_; }
+  /// All that a search is to climb from; with none, it makes its own.
+  std::span<const Hmm> starts() const { return starts_; }
   /// With the priors, frozen parameters and floors that the other options imply.
   const Estimation& estimation() const { return estimation_; }
   const ParameterSpace& space() const { return space_; }
@@ -35,9 +37,8 @@ class Specification {
   double log_prior(const Hmm& model) const;
 
  private:
-  Transitions stationary_transitions(const Hmm& model, const Statistics& statistics) const;
-
   const FitOptions& options_;
+  std::vector<Hmm> starts_;
   Hmm reference_;
   Estimation estimation_;
   ParameterSpace space_;

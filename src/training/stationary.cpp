@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/numbers.hpp"
+#include "emissions/estimation.hpp"
 #include "models/chain/equations.hpp"
 
 // The stationary mean of any g changes by pi dA h, where h adds up g less that mean until the chain
@@ -65,9 +66,16 @@ std::vector<double> stationary_start(const Transitions& transitions) {
   return stationary_distribution(Graph(transitions));
 }
 
-Transitions maximise_stationary(Transitions transitions, std::span<const double> counts,
-                                std::span<const double> start_counts,
-                                const std::vector<bool>& free) {
+Transitions maximise_stationary(Transitions transitions, const Parameter& table,
+                                std::vector<double> counts, std::span<const double> start_counts,
+                                const Estimation& estimation) {
+  const Prior prior(estimation.priors, table.name, table.shape[0], counts.size(), 1);
+  const Frozen frozen(estimation, table);
+  std::vector<bool> free(counts.size());
+  for (std::size_t entry = 0; entry < counts.size(); ++entry) {
+    free[entry] = table.values[entry] > 0 && !frozen[entry];
+    counts[entry] = free[entry] ? std::max(counts[entry] + (prior[entry] - 1), 0.0) : 0;
+  }
   const auto height = [&](const Transitions& trial) {
     return weighted_logs(counts, trial.weights()) +
            weighted_logs(start_counts, stationary_start(trial));

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "onegin/parameters.hpp"
 #include "onegin/transitions.hpp"
 
 namespace onegin::training {
@@ -11,10 +12,10 @@ namespace onegin::training {
 std::vector<double> stationary_start(const Transitions& transitions);
 
 /// The M-step for a chain that starts in its stationary distribution, where the transitions explain
-/// both `counts`, one for each entry, and `start_counts`. It climbs from `transitions`, moving only
-/// the entries that are `free`.
-Transitions maximise_stationary(Transitions transitions, std::span<const double> counts,
-                                std::span<const double> start_counts,
-                                const std::vector<bool>& free);
+/// both `counts`, one for each entry, and `start_counts`. It climbs from `transitions`, which are
+/// the values of `table`, and heeds that parameter's prior and frozen elements.
+Transitions maximise_stationary(Transitions transitions, const Parameter& table,
+                                std::vector<double> counts, std::span<const double> start_counts,
+                                const Estimation& estimation);
 
 }  // namespace onegin::training

@@ -137,6 +137,7 @@ Warnings warnings_about(const Outcome& outcome, const Estimator& estimator,
     warn_of_idle_states(outcome.run.estimate(), estimator, order, outliers, warnings);
   }
   warn_of_collapse(outcome, estimator, columns, warnings);
+  if (!outcome.run.estimate().model.exact()) warnings.emplace_back(inexact_warning);
   if (outcome.twins) {
     warnings.emplace_back(
         "some states are copies of another, since no sound fit uses them all; try fewer states");

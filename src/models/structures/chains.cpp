@@ -17,9 +17,11 @@ Description conform_chains(const Description& description) {
   Description checked{description.family};
   for (const Description& part : description.parts) {
     if (part.family != "chain") fail(R"(a part of chains is a "chain", not "{}")", part.family);
-    checked.parts.push_back(conform(part, {{"start", Domain::distribution, "K"},
-                                           {"transitions", Domain::distribution, "HK"},
-                                           {"parents", Domain::constant, "P", true}}));
+    checked.parts.push_back(conform(part,
+                                    {{"start", Domain::distribution, "K"},
+                                     {"transitions", Domain::distribution, "HK"},
+                                     {"parents", Domain::constant, "P", true}},
+                                    "structures"));
   }
   return checked;
 }

@@ -39,9 +39,9 @@ Description complete(Description description) {
 /// An expanded state is a state and its age. Leaving leads to the state's silent hub, and from
 /// there to the first age of another. Unlike a countdown, ages need no special case for the cut at
 /// the end of a sequence, and give each path of states a single expanded path.
-class Durations final : public Structure {
+class SemiMarkov final : public Structure {
  public:
-  explicit Durations(Description description)
+  explicit SemiMarkov(Description description)
       : Structure(complete(std::move(description))),
         states_(values_of(describe(), "start").size()),
         table_(find_parameter(describe(), table_name)) {
@@ -193,7 +193,7 @@ extern const StructureFamily durations_family{"durations",
                                                {rates_name, Domain::positive, "K", true},
                                                {sizes_name, Domain::positive, "K", true},
                                                {ages_name, Domain::constant, "K", true}},
-                                              construct_structure<Durations>};
+                                              construct_structure<SemiMarkov>};
 
 StructurePtr poisson_durations(std::span<const double> start, const Matrix& transitions,
                                std::span<const double> rates) {

@@ -91,6 +91,12 @@ class HigherOrder final : public Structure {
   std::size_t short_ = 0;  ///< Histories of fewer than N states.
 };
 
+/// Of all lengths from 1 to `order`.
+double count_histories(std::size_t states, std::size_t order) {
+  const auto base = static_cast<double>(states);
+  return states == 1 ? static_cast<double>(order) : base * (std::pow(base, order) - 1) / (base - 1);
+}
+
 }  // namespace
 
 extern const StructureFamily order_family{
@@ -103,12 +109,14 @@ StructurePtr higher_order(std::span<const double> start, const Matrix& transitio
       {"order", {to_parameter("start", start), to_parameter("transitions", transitions)}});
 }
 
+bool has_room_for_order(std::size_t states, std::size_t order) {
+  return count_histories(states, order) <= max_states;
+}
+
 void require_room_for_order(std::size_t states, std::size_t order) {
-  const auto base = static_cast<double>(states);
-  const double histories = std::pow(base, static_cast<double>(order));
-  require_room(states == 1 ? static_cast<double>(order) : base * (histories - 1) / (base - 1),
+  require_room(count_histories(states, order),
                fmt::format("a hidden chain of order {} on {} states, with {:.3g} transitions,",
-                           order, states, histories * base));
+                           order, states, std::pow(states, order + 1)));
 }
 
 }  // namespace onegin

@@ -12,11 +12,13 @@
 
 namespace onegin {
 
-extern const StructureFamily order_family, covariates_family, durations_family, chains_family;
+extern const StructureFamily order_family, covariates_family, durations_family, chains_family,
+    mean_adjusted_family;
 
 namespace {
 
-constexpr std::array families{&order_family, &covariates_family, &durations_family, &chains_family};
+constexpr std::array families{&order_family, &covariates_family, &durations_family, &chains_family,
+                              &mean_adjusted_family};
 
 const StructureFamily& find_structure(std::string_view name) {
   std::string known;
@@ -72,7 +74,8 @@ std::size_t Structure::draw(const Expansion& expansion, std::size_t from,
 
 StructurePtr make_structure(const Description& description) {
   const StructureFamily& family = find_structure(description.family);
-  return family.make(family.slots.size() == 0 ? description : conform(description, family.slots));
+  return family.make(family.slots.size() == 0 ? description
+                                              : conform(description, family.slots, "structures"));
 }
 
 Parameter to_parameter(std::string_view name, std::span<const double> values) {
@@ -110,7 +113,10 @@ EmissionsPtr reestimate_emissions(const Hmm& model, const Statistics& statistics
                                   const Estimation& estimation) {
   const Emissions& emissions = *model.emissions();
   const std::size_t size = layout_size(emissions.statistics_layout());
-  return emissions.reestimate(std::span(statistics.emissions).first(size), estimation);
+  Estimation own = estimation;
+  if (own.variance_floors.size() == model.columns())
+    own.variance_floors.resize(emissions.columns());
+  return emissions.reestimate(std::span(statistics.emissions).first(size), own);
 }
 
 double log_structure_prior(const Description& description, const Estimation& estimation) {

@@ -1,0 +1,100 @@
+"""Times a log-likelihood of each hidden structure beside a peer, on simulated data and one thread.
+
+hmmlearn has none of these structures, so it runs each one's expansion into a plain model.
+"""
+
+import timeit
+from functools import reduce
+
+import numpy as np
+from hmmlearn.hmm import GaussianHMM
+from statsmodels.tsa.regime_switching.markov_autoregression import MarkovAutoregression
+from statsmodels.tsa.regime_switching.markov_regression import MarkovRegression
+from threadpoolctl import threadpool_limits
+
+import onegin
+from onegin import HMM, Structure
+
+RANDOM = np.random.default_rng(0)
+
+
+def rows(count, states):
+    return RANDOM.dirichlet(np.ones(states), count)
+
+
+def levels(means):
+    return onegin.Gaussian(np.reshape(means, (-1, 1)), variances=np.ones((np.size(means), 1)))
+
+
+def against_hmmlearn(model, start, transitions, means, steps):
+    data = model.sample(steps).observations
+    peer = GaussianHMM(len(start), implementation="scaling")
+    peer.startprob_, peer.transmat_ = start, transitions
+    peer.means_, peer.covars_ = np.reshape(means, (-1, 1)), np.ones((len(start), 1))
+    return model, data, "hmmlearn", lambda: peer.score(data)
+
+
+def factorial(chains=6, states=3):
+    starts, tables = rows(chains, states), [rows(states, states) for _ in range(chains)]
+    effects = RANDOM.normal(size=(chains, states))
+    emissions = onegin.additive_gaussian(effects, 1)
+    model = HMM.from_structure(Structure.chains(starts, tables), emissions)
+    product = reduce(np.kron, starts), reduce(np.kron, tables), reduce(np.add.outer, effects)
+    return against_hmmlearn(model, *product, steps=1000)
+
+
+def third_order(states=4):
+    histories = np.arange(states**3)
+    table = rows(states**3, states)
+    start = np.kron(rows(1, states)[0], np.full(states**2, states**-2.0))
+    model = HMM.from_structure(Structure.higher_order(start, table), levels(np.arange(states)))
+    expanded = np.zeros((states**3, states**3))
+    following = (histories[:, None] * states + np.arange(states)) % states**3
+    expanded[histories[:, None], following] = table
+    # The peer's first state is a whole history, so the two differ a little on the first rows.
+    return against_hmmlearn(model, start, expanded, histories % states, steps=50_000)
+
+
+def durations(states=3, longest=40):
+    lasting, switches = rows(states, longest), (1 - np.eye(states)) / (states - 1)
+    start = rows(1, states)[0]
+    structure = Structure.durations(start, switches, probabilities=lasting)
+    model = HMM.from_structure(structure, levels(np.arange(states)))
+    countdown = np.kron(np.eye(states), np.eye(longest, k=-1))
+    countdown[::longest] = (switches[:, :, None] * lasting).reshape(states, -1)
+    first, means = (start[:, None] * lasting).ravel(), np.repeat(np.arange(states), longest)
+    return against_hmmlearn(model, first, countdown, means, steps=20_000)
+
+
+def covariates(steps=100_000):
+    structure = Structure.covariates([0.5, 0.5], [[0, -2], [-2, 0]], [[0, 1], [1, 0]])
+    model = HMM.from_structure(structure, levels([0, 2]))
+    data = model.sample(steps, given=RANDOM.normal(size=steps)).observations
+    peer = MarkovRegression(data[:, 0], 2, exog_tvtp=np.column_stack([np.ones(steps), data[:, 1]]))
+    return model, data, "statsmodels", lambda: peer.loglike(np.array([2.0, -2, -1, 1, 0, 2, 1]))
+
+
+def hamilton(steps=20_000):
+    lags = [0.3, -0.1, -0.2, 0.1]
+    structure = Structure.mean_adjusted([0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]], lags)
+    model = HMM.from_structure(structure, levels([0, 2]))
+    data = model.sample(steps).observations
+    peer = MarkovAutoregression(data[:, 0], 2, order=4, switching_ar=False)
+    return model, data, "statsmodels", lambda: peer.loglike(np.array([0.9, 0.1, 0, 2, 1, *lags]))
+
+
+def report(name, model, data, peer_name, peer):
+    def ours():
+        return model.log_likelihood(data, threads=1)
+
+    own, theirs = (min(timeit.repeat(run, number=1, repeat=3)) for run in (ours, peer))
+    print(
+        f"{name:12} {len(data):7} rows {1e3 * own:8.2f} ms  {peer_name:11} {1e3 * theirs:8.1f} ms "
+        f"{theirs / own:5.1f}x  log-likelihoods differ by {abs(ours() - peer()):.1e}"
+    )
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        for case in (factorial, third_order, durations, covariates, hamilton):
+            report(case.__name__, *case())

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "io/grid.hpp"
+#include "onegin/hmm.hpp"
+
+// The parts of a summary that a model's structure decides. `schema` is its full one.
+
+namespace onegin::io {
+
+/// Such as "a hidden chain of order 2".
+std::string structure_title(const Hmm& model);
+
+/// For a single chain: rows with a cell for each state.
+void add_structure_by_state(Grid& grid, const Structure& structure);
+/// For a single chain: tables with a row for each origin.
+void add_structure_moves(Grid& grid, const Structure& structure, const Schema& schema);
+
+/// For several chains: everything.
+void add_chains(Grid& grid, const Hmm& model, const Schema& schema);
+
+}  // namespace onegin::io

@@ -1,0 +1,106 @@
+import pickle
+from functools import reduce
+
+import numpy as np
+import pytest
+
+import onegin
+
+EVEN = [0.5, 0.5]
+STICKY = [[0.97, 0.03], [0.06, 0.94]]
+LEVELS = onegin.Gaussian([[0.0], [3.0]], variances=[[1.0], [1.0]])
+
+
+def factorial(effects, noise):
+    count = len(effects)
+    structure = onegin.Structure.chains([EVEN] * count, [STICKY] * count)
+    tables = [[np.zeros_like(effect), effect] for effect in effects]
+    return onegin.HMM.from_structure(structure, onegin.additive_gaussian(tables, noise))
+
+
+def test_factorial_equals_its_product_model():
+    model = factorial([1.0, 2.5, 4.0], 0.5)
+    means = reduce(np.add.outer, [[0, 1.0], [0, 2.5], [0, 4.0]]).reshape(-1, 1)
+    emissions = onegin.Gaussian(means, variances=np.full((8, 1), 0.5))
+    product = onegin.HMM(np.full(8, 1 / 8), reduce(np.kron, [STICKY] * 3), emissions)
+    data = model.sample(3000, seed=1).observations
+    assert model.log_likelihood(data) == pytest.approx(product.log_likelihood(data), rel=1e-12)
+    assert np.array_equal(model.viterbi(data).states, product.viterbi(data).states)
+    middle = product.posteriors(data).reshape(-1, 2, 2, 2).sum(axis=(1, 3))
+    assert np.allclose(model.chain_posteriors(data)[1], middle)
+
+
+def test_the_variational_method_is_exact_where_chains_do_not_compete():
+    model = factorial(3 * np.eye(16), np.eye(16))
+    assert not model.exact
+    data = model.sample(200, seed=2).observations
+    data[50] = np.nan
+    single = onegin.HMM(EVEN, STICKY, LEVELS)
+    expected = sum(single.log_likelihood(column) for column in data.T)
+    assert model.log_likelihood(data) == pytest.approx(expected, rel=1e-9)
+    assert np.allclose(model.chain_posteriors(data)[5], single.posteriors(data[:, 5]))
+    path = model.viterbi(data)
+    best = [single.viterbi(column) for column in data.T]
+    assert np.array_equal(np.unravel_index(path.states, model.chain_sizes)[3], best[3].states)
+    assert path.log_probability == pytest.approx(sum(own.log_probability for own in best))
+    after = model.reestimate(model.statistics(data))
+    assert after.log_likelihood(data) > expected
+    with pytest.raises(onegin.Error, match="exact inference"):
+        model.posteriors(data)
+
+
+def test_mean_adjusted_lags_by_enumeration():
+    coefficients = np.array([[0.5, -0.2], [0.1, 0.3]])
+    structure = onegin.Structure.mean_adjusted([0.3, 0.7], STICKY, coefficients)
+    model = onegin.HMM.from_structure(structure, LEVELS)
+    data = model.sample(6, seed=3).observations[:, 0]
+    total = 0
+    for path in map(np.array, np.ndindex(*[2] * 6)):
+        gaps = data - 3.0 * path
+        own = coefficients[path[2:]]
+        noise = gaps[2:] - own[:, 0] * gaps[1:-1] - own[:, 1] * gaps[:-2]
+        chance = [0.3, 0.7][path[0]] * np.array(STICKY)[path[:-1], path[1:]].prod()
+        total += chance * np.exp(-(noise**2).sum() / 2) / (2 * np.pi) ** 2
+    assert model.log_likelihood(data) == pytest.approx(np.log(total), rel=1e-12)
+
+
+def test_covariates_from_an_array():
+    structure = onegin.Structure.covariates(EVEN, [[0, -2], [-1, 0]], [[0, 2], [-2, 0]])
+    model = onegin.HMM.from_structure(structure, LEVELS)
+    assert np.allclose(structure.transitions_at(1)[0], EVEN)
+    given = np.random.default_rng(4).normal(size=1500)
+    data = model.sample(1500, seed=4, given=given).observations
+    fitted = onegin.fit(data, states=2, covariates=1).model
+    assert np.allclose(fitted.structure.transition_slopes[..., 0], [[0, 2], [-2, 0]], atol=0.5)
+    assert fitted.pair_posteriors(data).shape == (1499, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("structure", "options"),
+    [
+        (onegin.Structure.higher_order(np.full((2, 2), 0.25), [STICKY] * 2), {"order": 2}),
+        (
+            onegin.Structure.durations(EVEN, [[0, 1], [1, 0]], rates=[3, 8]),
+            {"durations": "poisson"},
+        ),
+    ],
+)
+def test_fit_show_and_pickle(structure, options):
+    model = onegin.HMM.from_structure(structure, LEVELS, state_names=["low", "high"])
+    data = model.sample(500, seed=5).observations
+    assert onegin.fit(data, states=2, **options).log_likelihood > model.log_likelihood(data)
+    assert pickle.loads(pickle.dumps(model)).log_likelihood(data) == model.log_likelihood(data)
+    assert "high" in str(model)
+    assert structure.family in repr(model)
+
+
+def test_builder_and_joins():
+    moves = {"a": {"a": 0.5, "b": 0.5}, "b": {"b": 0.8, "end": 0.2}}
+    word = onegin.build({"a": 1}, moves, LEVELS, silent=["end"])
+    assert word.log_likelihood([0.0]) == -np.inf
+    assert word.log_likelihood([0.0, 3.0]) == pytest.approx(np.log(0.1 / (2 * np.pi)))
+    loop = onegin.in_loop(onegin.in_parallel({"yes": word, "no": word}, [3, 1]), 0.5)
+    assert loop.state_names == ["yes.a", "yes.b", "no.a", "no.b"]
+    assert list(loop.viterbi([-3.0, 6.0, -3.0, 6.0]).states) == [0, 1, 0, 1]
+    twice = onegin.in_series([word, onegin.with_end(word, [0.1, 0])])
+    assert pickle.loads(pickle.dumps(twice)).to_json() == twice.to_json()
