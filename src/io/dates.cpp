@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -166,10 +167,28 @@ std::optional<double> time_of_day(std::string_view text) {
   return 3600.0 * hour + 60.0 * minute.value + second;
 }
 
+/// The seconds in just " hh:mm:ss" or "Thh:mm:ss", or else -1.
+int plain_time(std::string_view text) {
+  if (text.size() != 9 || (text[0] != ' ' && text[0] != 'T') || text[3] != ':' || text[6] != ':')
+    return -1;
+  const auto pair = [&](std::size_t at) {
+    return is_digit(text[at]) && is_digit(text[at + 1]) ? 10 * (text[at] - '0') + text[at + 1] - '0'
+                                                        : 99;
+  };
+  const int hour = pair(1);
+  const int minute = pair(4);
+  const int second = pair(7);
+  return hour < 24 && minute < 60 && second < 60 ? 3600 * hour + 60 * minute + second : -1;
+}
+
 }  // namespace
 
 std::optional<double> DateParser::operator()(std::string_view text) {
   constexpr std::size_t day_size = 10;
+  if (start_ && day_.size() == day_size && text.size() > day_size && text[4] == '-' &&
+      std::memcmp(text.data(), day_.data(), day_size) == 0) {
+    if (const int time = plain_time(text.substr(day_size)); time >= 0) return *start_ + time;
+  }
   const bool timed = text.size() > day_size + 3 && text[4] == '-' && text[day_size + 3] == ':' &&
                      (text[day_size] == ' ' || text[day_size] == 'T');
   const std::string_view day = timed ? text.substr(0, day_size) : text;

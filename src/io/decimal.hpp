@@ -27,20 +27,34 @@ inline constexpr auto powers_of_ten = [] {
   return powers;
 }();
 
+inline constexpr std::uint64_t ones = 0x0101010101010101;
+
+/// Eight bytes, in which each digit has become its value.
+inline std::uint64_t load_digits(const char* text) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  return word ^ ones * '0';
+}
+
+/// The top bit of each byte that is no digit, and perhaps of some after the first of those.
+inline std::uint64_t other_bytes(std::uint64_t digits) {
+  return ((digits + ones * (0x80 - 10)) | digits) & ones * 0x80;
+}
+
+inline std::uint64_t value_of(std::uint64_t digits) {
+  digits = (digits * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
+  digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
+  return (digits * (10000ULL << 32 | 1)) >> 32;
+}
+
 /// Appends up to 24 digits to `number`, eight at a time, and returns how many there were.
 inline std::size_t take_digits(const char* text, std::uint64_t& number) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
   std::size_t total = 0;
   std::size_t count = 0;
   do {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text + total, sizeof word);
-    word ^= ones * '0';
-    count = std::countr_zero(((word + ones * (0x80 - 10)) | word) & ones * 0x80) / 8;
-    word = word << (32 - 4 * count) << (32 - 4 * count);
-    word = (word * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
-    word = (word * (100 << 16 | 1)) >> 16 & 0x0000FFFF0000FFFF;
-    number = number * powers_of_ten[count] + ((word * (10000ULL << 32 | 1)) >> 32);
+    const std::uint64_t word = load_digits(text + total);
+    count = std::countr_zero(other_bytes(word)) / 8;
+    number = number * powers_of_ten[count] + value_of(word << (32 - 4 * count) << (32 - 4 * count));
     total += count;
   } while (count == 8 && total < 24);
   return total;
@@ -86,6 +100,28 @@ inline const char* read_decimal(const char* text, double& value) {
           : decimal::long_quotient(number, divisor);
   value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | minus << 63);
   return at;
+}
+
+/// The same for a cell whose end is known, on a little-endian machine. Returns whether the cell is
+/// just such a number. Up to eight characters after the sign need no loop.
+inline bool read_decimal(std::string_view cell, double& value) {
+  static constexpr std::array<double, 16> divisors = {1,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                      -1, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7};
+  const char* text = cell.data();
+  const std::size_t minus = *text == '-' ? 1 : 0;
+  const std::size_t size = cell.size() - minus;
+  if (size - 1 >= 8) return read_decimal(text, value) == text + cell.size();
+  std::uint64_t digits = decimal::load_digits(text + minus) << (64 - 8 * size);
+  std::size_t decimals = 0;
+  if (const std::uint64_t point = decimal::other_bytes(digits) >> 7; point != 0) {
+    const std::uint64_t whole = point - 1;
+    digits ^= point * ('.' ^ '0');
+    if (((point & whole) | (digits & point * 0xFF)) != 0 || size == 1) return false;
+    digits = (digits & ~whole) | (digits & whole) << 8;
+    decimals = 7 - std::countr_zero(point) / 8;
+  }
+  value = static_cast<std::int32_t>(decimal::value_of(digits)) / divisors[8 * minus + decimals];
+  return true;
 }
 
 }  // namespace onegin::io

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,14 +22,13 @@ class Dictionary {
     return code >= 0 ? code : insert(text);
   }
   /// The text's code, or -1.
-  std::int32_t find(std::string_view text) const {
-    const std::uint64_t key = key_of(text);
-    for (std::size_t index = home(key);; ++index) {
-      const Slot& slot = slots_[index & (slots_.size() - 1)];
-      if (slot.code < 0 ||
-          (slot.key == key && (text.size() <= packed || texts_[slot.code] == text)))
-        return slot.code;
-    }
+  std::int32_t find(std::string_view text) const { return find(text, key_of(text)); }
+  /// The same, quicker, on a little-endian machine and where eight bytes can be read.
+  std::int32_t find_padded(std::string_view text) const {
+    if (text.size() > packed) return find(text);
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data(), sizeof word);
+    return find(text, (word & ((std::uint64_t{1} << 8 * text.size()) - 1)) | text.size() << 56);
   }
 
   const std::vector<std::string>& texts() const { return texts_; }
@@ -47,13 +46,18 @@ class Dictionary {
   /// A short text is its own key, with its size in the top byte. A longer one is hashed.
   static std::uint64_t key_of(std::string_view text) {
     if (text.size() > packed) return std::hash<std::string_view>()(text) | std::uint64_t{1} << 63;
-    if (text.empty()) return 0;
-    std::uint64_t key = text.size();
-#pragma GCC unroll 7
-    for (std::size_t index = 0; index < packed; ++index) {
-      key = key << 8 | static_cast<unsigned char>(text[std::min(index, text.size() - 1)]);
+    std::uint64_t key = 0;
+    for (std::size_t index = text.size(); index-- > 0;)
+      key = key << 8 | static_cast<unsigned char>(text[index]);
+    return key | text.size() << 56;
+  }
+  std::int32_t find(std::string_view text, std::uint64_t key) const {
+    for (std::size_t index = home(key);; ++index) {
+      const Slot& slot = slots_[index & (slots_.size() - 1)];
+      if (slot.code < 0 ||
+          (slot.key == key && (text.size() <= packed || texts_[slot.code] == text)))
+        return slot.code;
     }
-    return key;
   }
   static std::size_t home(std::uint64_t key) {
     constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
@@ -64,7 +68,7 @@ class Dictionary {
 
   std::vector<std::string> texts_;
   /// Open addressing: a power of two of them, at most half in use.
-  std::vector<Slot> slots_ = std::vector<Slot>(32);
+  std::vector<Slot> slots_ = std::vector<Slot>(256);
 };
 
 }  // namespace onegin::io

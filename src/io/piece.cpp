@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
+#include "io/cell_index.hpp"
 #include "io/cells.hpp"
 #include "io/dates.hpp"
 #include "io/dictionary.hpp"
@@ -12,6 +13,11 @@ namespace onegin::io {
 namespace {
 
 using Kind = Field::Kind;
+
+std::string_view without_return(std::string_view text) {
+  if (text.ends_with('\r')) text.remove_suffix(1);
+  return text;
+}
 
 /// Parses the cells of one field. It throws Error with the cause alone.
 class FieldParser {
@@ -38,6 +44,26 @@ class FieldParser {
       codes_[row] = known >= 0 ? known : code(cell);
     } else if (numbers_ != nullptr) {
       numbers_[row] = field_.kind == Kind::date ? date(trimmed(cell)) : number(trimmed(cell));
+    }
+  }
+
+  void read_column(const CellIndex& cells, std::size_t field) {
+    const auto read_all = [&](auto quickly) {
+      cells.for_each(field, field, [&, quickly](std::size_t row, std::string_view cell) {
+        cell = without_return(cell);
+        if (!quickly(cell, row)) store(trimmed(cell), row);
+      });
+    };
+    if (codes_ != nullptr) {
+      read_all([this](std::string_view cell, std::size_t row) {
+        return (codes_[row] = texts_.find_padded(cell)) >= 0;
+      });
+    } else if (plain_numbers_) {
+      read_all([numbers = numbers_](std::string_view cell, std::size_t row) {
+        return read_decimal(cell, numbers[row]);
+      });
+    } else if (numbers_ != nullptr) {
+      read_all([](std::string_view /*cell*/, std::size_t /*row*/) { return false; });
     }
   }
 
@@ -88,16 +114,42 @@ class FieldParser {
 
 class PieceParser {
  public:
-  PieceParser(const Chunk& chunk, const Layout& layout, std::vector<FieldParser> parsers, bool echo)
-      : text_(chunk.text),
-        layout_(layout),
-        scanner_(chunk.text, layout.delimiter, chunk.line),
-        echo_(echo),
-        parsers_(std::move(parsers)) {
+  PieceParser(Chunk& chunk, const Layout& layout, std::vector<FieldParser> parsers, bool echo)
+      : chunk_(chunk), layout_(layout), echo_(echo), parsers_(std::move(parsers)) {
     if (echo) piece_.echo.rows.resize(most_rows(chunk, layout));
   }
 
   Piece parse() {
+    if (!read_columns()) read_records();
+    for (FieldParser& parser : parsers_) piece_.texts.push_back(parser.take_texts());
+    if (echo_) piece_.echo.rows.resize(piece_.rows);
+    return std::move(piece_);
+  }
+
+ private:
+  /// The quick way, for plain text without faults. Returns whether it served.
+  bool read_columns() {
+    if (echo_ && layout_.delimiter != ',') return false;
+    const CellIndex cells(chunk_.text, layout_.delimiter, parsers_.size());
+    if (cells.rows() == 0) return false;
+    try {
+      for (std::size_t field = 0; field < parsers_.size(); ++field)
+        parsers_[field].read_column(cells, field);
+    } catch (const Error&) {
+      return false;  // Reading by records finds the first fault, and its place.
+    }
+    if (echo_) {
+      cells.for_each(0, parsers_.size() - 1, [&](std::size_t row, std::string_view text) {
+        keep(row, text.data() - chunk_.text.data(), without_return(text).size());
+      });
+    }
+    piece_.rows = cells.rows();
+    piece_.marks = {{0, chunk_.line}};
+    return true;
+  }
+
+  void read_records() {
+    scanner_ = Scanner(chunk_.text, layout_.delimiter, chunk_.line);
     try {
       while (!scanner_.done()) next_record();
     } catch (const Error& error) {
@@ -105,12 +157,8 @@ class PieceParser {
       fail("{}, line {}{}: {}", layout_.file, line_,
            in_cell ? ", column " + in_quotes(layout_.fields[field_].name) : "", error.what());
     }
-    for (FieldParser& parser : parsers_) piece_.texts.push_back(parser.take_texts());
-    if (echo_) piece_.echo.rows.resize(piece_.rows);
-    return std::move(piece_);
   }
 
- private:
   void next_record() {
     const Scanner::Line kind = scanner_.look();
     if (kind == Scanner::Line::blank ||
@@ -146,9 +194,8 @@ class PieceParser {
     const char* first = scanner_.position();
     for_each_field([&](FieldParser& parser) { parser.read(scanner_, piece_.rows); });
     if (!echo_) return;
-    const char* last = scanner_.position() - 1;
-    if (last > first && last[-1] == '\r') --last;
-    keep(first - text_.data(), last - first);
+    keep(piece_.rows, first - chunk_.text.data(),
+         without_return({first, scanner_.position() - 1}).size());
   }
 
   void read_rewriting() {
@@ -160,12 +207,11 @@ class PieceParser {
       if (field_ > 0) text += ',';
       append_cell(text, cell);
     });
-    keep(first, text.size() - first);
+    keep(piece_.rows, first, text.size() - first);
   }
 
-  void keep(std::size_t first, std::size_t size) {
-    piece_.echo.rows[piece_.rows] = {static_cast<std::uint32_t>(first),
-                                     static_cast<std::uint32_t>(size)};
+  void keep(std::size_t row, std::size_t first, std::size_t size) {
+    piece_.echo.rows[row] = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(size)};
   }
 
   [[noreturn]] void refuse_width(std::string_view amount) {
@@ -174,9 +220,9 @@ class PieceParser {
          counted(parsers_.size(), "column"));
   }
 
-  std::string_view text_;
+  Chunk& chunk_;
   const Layout& layout_;
-  Scanner scanner_;
+  Scanner scanner_{{}, ','};
   bool echo_;
   std::vector<FieldParser> parsers_;
   Piece piece_;
