@@ -43,11 +43,13 @@ struct Counting {
     input.choices.family = "categorical";
     options.threads = input.reading.threads;
     const Dataset data = input.read();
+    Census census;
+    census.add(data);
     const ChainFit result = fit_chain(data, options);
     input.warn(result.warnings);
     if (!model_path.empty()) save(result.chain, model_path);
     if (model_path != "-")
-      write_file("-", json ? to_json(result) : summary(data) + summary(result));
+      write_file("-", json ? to_json(result) : summary(census) + summary(result));
   }
 };
 

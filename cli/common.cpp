@@ -1,6 +1,8 @@
 #include "common.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <cmath>
 #include <cstdio>
 
 #include "onegin/model_file.hpp"
@@ -20,6 +22,18 @@ char to_delimiter(const std::string& value) {
 char to_decimal(const std::string& value) {
   if (value == "." || value == ",") return value[0];
   return to_choice(value, "point|comma") == 0 ? '.' : ',';
+}
+
+std::size_t to_bytes(std::string value) {
+  constexpr std::string_view units = "KMGT";
+  for (char& letter : value)
+    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  if (value.ends_with('B')) value.pop_back();
+  const std::size_t unit = value.empty() ? units.npos : units.find(value.back());
+  const double count = unit == units.npos ? 0 : to_number(value.substr(0, value.size() - 1));
+  const double bytes = std::ldexp(count, 10 * static_cast<int>(unit + 1));
+  if (!(bytes >= 1 && bytes < 1e19)) throw UsageError("give a size such as 500M or 2G");
+  return static_cast<std::size_t>(bytes);
 }
 
 Options column_options(Choices& choices) {
@@ -66,6 +80,12 @@ Options sample_options(SampleOptions& options) {
           count("--seed", options.seed, 0, "By default 0, so runs repeat")};
 }
 
+Option Input::memory_option() {
+  return {"--memory", "SIZE",
+          "Read data in pieces if they need more than this, such as 2G; by default all there is",
+          [this](const std::string& value) { memory = to_bytes(value); }};
+}
+
 void Input::add_options(Command& command) {
   command.add("Options", {{"DATA", "FILE...",
                            "Tables, FASTA or text, with or without gzip; - is standard input",
@@ -90,9 +110,7 @@ Hmm Input::follow(const std::string& model_path) {
   return model;
 }
 
-Dataset Input::read(RowTexts* rows) const {
-  return Dataset(read_table(paths, choices, reading, rows), choices);
-}
+Dataset Input::read() const { return Dataset(read_table(paths, choices, reading), choices); }
 
 void Input::warn(std::span<const std::string> warnings) const {
   if (quiet) return;
@@ -107,7 +125,8 @@ Matrix read_given(const Hmm& model, const std::string& path) {
   }
   if (count == 0) return {};
   const std::vector<Column> columns = full_schema(model).columns;
-  Input input{.paths = {path}};
+  Input input;
+  input.paths = {path};
   input.choices.model = {.columns = {columns.end() - static_cast<int>(count), columns.end()}};
   const Dataset data = input.read();
   input.warn(data.warnings());

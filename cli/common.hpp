@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "command.hpp"
-#include "onegin/dataset.hpp"
-#include "onegin/read.hpp"
+#include "onegin/files.hpp"
 #include "onegin/write.hpp"
 
 // What several commands share.
@@ -21,20 +20,23 @@ Options sample_options(SampleOptions& options);
 Matrix read_given(const Hmm& model, const std::string& path);
 
 /// The data of a command, and how it runs on them.
-struct Input {
-  std::vector<std::string> paths;
-  Choices choices{.command_line = true};
-  ReadOptions reading;
+struct Input : Files {
+  Input() { choices.command_line = true; }
+
   bool quiet = false;
 
   /// DATA, what its columns are for, how it is written, `--threads` and `--quiet`.
   void add_options(Command& command);
 
+  /// `--memory`, for a command that can read its data in pieces.
+  Option memory_option();
+
   /// Throws UsageError if both would come from standard input.
   void check_apart_from(const std::string& model_path) const;
   /// Loads a model, which the data then have to match.
   Hmm follow(const std::string& model_path);
-  Dataset read(RowTexts* rows = nullptr) const;
+  /// Whole.
+  Dataset read() const;
   Execution execution() const { return {reading.threads}; }
   void warn(std::span<const std::string> warnings) const;
 };

@@ -35,43 +35,51 @@ struct Decode {
       throw UsageError("--randomised needs --residuals");
   }
 
-  std::vector<Path> find_paths(const Hmm& model, const Sequences& sequences) const {
+  std::vector<Path> find_paths(const Hmm& model, const PieceToDecode& piece) const {
     const Execution execution = input.execution();
-    if (best > 0) return model.best_paths(sequences, best, execution);
-    if (draws > 0) return model.sample_paths(sequences, draws, residual_options.seed, execution);
+    const Sequences& steps = piece.for_viterbi;
+    if (best > 0) return model.best_paths(steps, best, execution);
+    if (draws > 0) return model.sample_paths(steps, draws, residual_options.seed, execution);
     std::vector<Path> paths;
-    paths.push_back(algorithm == Algorithm::viterbi ? model.viterbi(sequences, execution)
-                                                    : model.posterior_path(sequences, execution));
+    paths.push_back(algorithm == Algorithm::viterbi
+                        ? model.viterbi(steps, execution)
+                        : model.posterior_path(piece.for_posteriors, execution));
     return paths;
+  }
+
+  void write_rows(Output& output, const Hmm& model, const PieceToDecode& piece,
+                  std::span<const Path> paths) const {
+    const Execution execution = input.execution();
+    const Sequences& steps = piece.for_posteriors;
+    const auto smooth = model.chain_sizes().empty() ? &Hmm::posteriors : &Hmm::chain_posteriors;
+    const Matrix probabilities = posteriors ? (model.*smooth)(steps, execution) : Matrix();
+    const Matrix scores =
+        residuals ? model.residuals(steps, residual_options, execution) : Matrix();
+    write_states(output, model, piece.data, piece.rows,
+                 {.states = paths.front().states,
+                  .probabilities = posteriors ? &probabilities : nullptr,
+                  .paths = paths.first(best > 0 || draws > 0 ? paths.size() : 0),
+                  .log_probabilities = best > 0,
+                  .residuals = residuals ? &scores : nullptr},
+                 execution);
   }
 
   void run() {
     check();
-    const Hmm model = input.follow(model_path);
-    RowTexts rows;
-    const Dataset data = input.read(&rows);
-    const Sequences sequences = data.sequences();
-    const Execution execution = input.execution();
-    const std::vector<Path> paths = data.explaining([&] { return find_paths(model, sequences); });
-    const auto smooth = model.chain_sizes().empty() ? &Hmm::posteriors : &Hmm::chain_posteriors;
-    const Matrix probabilities = posteriors ? (model.*smooth)(sequences, execution) : Matrix();
     residual_options.forecast = residuals == Residuals::forecast;
-    const Matrix scores =
-        residuals ? model.residuals(sequences, residual_options, execution) : Matrix();
-    input.warn(data.warnings());
-
+    const Hmm model = input.follow(model_path);
+    const Decoding decoding{.viterbi = algorithm == Algorithm::viterbi,
+                            .posteriors = posteriors || algorithm == Algorithm::posterior,
+                            .whole = best > 0 || draws > 0 || residuals};
     Output output(output_path);
-    if (segments) {
-      write_segments(output, model, data, rows, paths.front().states);
-    } else {
-      write_states(output, model, data, rows,
-                   {.states = paths.front().states,
-                    .probabilities = posteriors ? &probabilities : nullptr,
-                    .paths = std::span(paths).first(best > 0 || draws > 0 ? paths.size() : 0),
-                    .log_probabilities = best > 0,
-                    .residuals = residuals ? &scores : nullptr},
-                   execution);
-    }
+    SegmentWriter runs(output, model);
+    const Census census = decode(model, input, decoding, [&](const PieceToDecode& piece) {
+      const std::vector<Path> paths =
+          piece.data.explaining([&] { return find_paths(model, piece); });
+      if (segments) return runs.write(piece.data, piece.rows, paths.front().states);
+      write_rows(output, model, piece, paths);
+    });
+    input.warn(census.warnings);
     output.commit();
   }
 };
@@ -101,6 +109,7 @@ Command decode_command() {
        flag("--randomised", decode->residual_options.randomised,
             "Place a discrete value at random on its step, not in the middle"),
        count("--seed", decode->residual_options.seed, 0, "By default 0, so runs repeat")});
+  command.add("Options", {decode->input.memory_option()});
   decode->input.add_options(command);
   return command;
 }

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -41,13 +42,27 @@ struct Fitting {
   std::string model_path;
   bool json = false;
 
-  Fit train(const Dataset& data) {
+  /// Beside the model unless it is given, or the model goes to no plain file.
+  void place_checkpoint() {
+    std::string& path = options.checkpoint;
+    struct stat status {};
+    const bool to_file = !model_path.empty() && model_path != "-" &&
+                         (lstat(model_path.c_str(), &status) != 0 || S_ISREG(status.st_mode));
+    if (path.empty() && to_file) path = model_path + ".checkpoint";
+    if (path == "none") path.clear();
+    if (path.empty()) return;
+    Output::check(path);
+    if (!input.quiet && stat(path.c_str(), &status) == 0)
+      fmt::print(stderr, "onegin: resuming from {}\n", path);
+  }
+
+  FileFit train() {
     ProgressLine line;
     if (!input.quiet && isatty(STDERR_FILENO) != 0) {
       options.progress = [&](const Progress& progress) { line.show(progress); };
     }
     options.threads = input.reading.threads;
-    return fit(data, std::move(options));
+    return fit(input, std::move(options));
   }
 
   void run() {
@@ -58,12 +73,12 @@ struct Fitting {
     // A path that cannot be written is better found before a long fit than after it.
     if (!model_path.empty()) Output::check(model_path);
     if (!init_path.empty()) options.init = input.follow(init_path);
-    const Dataset data = input.read();
-    const Fit result = train(data);
+    place_checkpoint();
+    const auto [result, census] = train();
     input.warn(result.warnings);
     if (!model_path.empty()) save(result.model, model_path);
     if (model_path != "-")
-      write_file("-", json ? to_json(result) : summary(data) + summary(result));
+      write_file("-", json ? to_json(result) : summary(census) + summary(result));
   }
 };
 
@@ -80,8 +95,12 @@ Command fit_command() {
                    flag("--json", fitting->json, "One JSON object instead of the summary")},
                   [fitting] { fitting->run(); }};
   add_fit_options(command, fitting->options, fitting->input.choices);
-  command.add("Training", {text("--init", "MODEL", fitting->init_path,
-                                "Train from this model instead of searching")});
+  command.add(
+      "Training",
+      {text("--init", "MODEL", fitting->init_path, "Train from this model instead of searching"),
+       text("--checkpoint", "FILE|none", fitting->options.checkpoint,
+            "Where a long fit keeps its work, to resume if run again; by default beside -o")});
+  command.add("Options", {fitting->input.memory_option()});
   fitting->input.add_options(command);
   return command;
 }

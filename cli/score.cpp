@@ -16,29 +16,29 @@ Options Score::options() {
           flag("--json", as_json, "One JSON object instead")};
 }
 
-void Score::write(const Dataset& data, double total, std::span<const double> each,
-                  std::span<const std::string> warnings) const {
-  const Sequences sequences = data.sequences();
-  input.warn(warnings);
+void Score::write(const FileScore& result) const {
+  const Census& census = result.census;
+  const double total = result.log_likelihood;
+  input.warn(census.warnings);
 
   Output output(output_path);
   if (as_json) {
     json::Members members = {{"log_likelihood", json::number(total)},
-                             {"sequences", std::to_string(sequences.count())},
-                             {"steps", std::to_string(sequences.rows())},
-                             {"warnings", json::texts(warnings)}};
+                             {"sequences", std::to_string(census.sequences)},
+                             {"steps", std::to_string(census.steps)},
+                             {"warnings", json::texts(census.warnings)}};
     if (per_sequence) {
-      members.insert(members.end(),
-                     {{"ids", json::texts(data.ids())}, {"log_likelihoods", json::numbers(each)}});
+      members.insert(members.end(), {{"ids", json::texts(result.ids)},
+                                     {"log_likelihoods", json::numbers(result.log_likelihoods)}});
     }
     output.write(json::object(members) + '\n');
   } else if (per_sequence) {
-    write_scores(output, data, each);
+    write_scores(output, result);
   } else {
     output.write(fmt::format(
         "Log-likelihood  {:.6f}\nPer step        {:.6f}\nSteps           "
         "{}\nSequences       {}\n",
-        total, total / static_cast<double>(sequences.rows()), sequences.rows(), sequences.count()));
+        total, total / static_cast<double>(census.steps), census.steps, census.sequences));
   }
   output.commit();
 }
@@ -47,12 +47,13 @@ Command score_command() {
   const auto score = std::make_shared<Score>();
   const auto run = [score] {
     const Hmm model = score->input.follow(score->model_path);
-    score->report(model, [&](const Sequences& data) { model.viterbi(data); });
+    score->write(onegin::score(model, score->input, score->per_sequence));
   };
   Command command{"score", "Give the log-likelihood of data under a model",
                   "  onegin score model.json data.csv\n"
                   "  onegin score model.json genes.fa --per-sequence",
                   score->options(), run};
+  command.add("Options", {score->input.memory_option()});
   score->input.add_options(command);
   return command;
 }

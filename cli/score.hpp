@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cmath>
-#include <span>
 #include <string>
-#include <vector>
 
 #include "common.hpp"
 
@@ -19,26 +17,26 @@ struct Score {
 
   Options options();
 
-  /// `explain` throws ImpossibleSequence to say where a sequence of probability zero fails.
+  /// For a model that takes its data whole. `explain` throws ImpossibleSequence to say where a
+  /// sequence of probability zero fails.
   template <class Model, class Explain>
   void report(const Model& model, Explain explain) const {
     const Dataset data = input.read();
     const Sequences sequences = data.sequences();
-    const double total =
-        data.explaining([&] { return model.log_likelihood(sequences, input.execution()); });
-    const std::vector<double> each =
-        per_sequence ? model.log_likelihoods(sequences, input.execution()) : std::vector<double>();
-    std::vector<std::string> warnings = data.warnings();
+    FileScore result{
+        data.explaining([&] { return model.log_likelihood(sequences, input.execution()); })};
+    result.census.add(data);
+    if (per_sequence)
+      result.add_sequences(data, model.log_likelihoods(sequences, input.execution()));
     try {
-      if (std::isinf(total)) data.explaining([&] { explain(sequences); });
+      if (std::isinf(result.log_likelihood)) data.explaining([&] { explain(sequences); });
     } catch (const ImpossibleSequence& error) {
-      warnings.emplace_back(error.what());
+      result.census.warnings.emplace_back(error.what());
     }
-    write(data, total, each, warnings);
+    write(result);
   }
 
-  void write(const Dataset& data, double total, std::span<const double> each,
-             std::span<const std::string> warnings) const;
+  void write(const FileScore& result) const;
 };
 
 }  // namespace onegin::cli

@@ -114,6 +114,9 @@ struct FitOptions {
   /// How a warning names a row. By default "row 12", counted from 0.
   std::function<std::string(std::size_t row)> place;
   UncertaintyOptions uncertainty;
+  /// A file in which a long fit keeps its work until it ends. Run again after an interruption, the
+  /// same fit goes on from there to the same result.
+  std::string checkpoint;
 };
 
 /// One number of states that was tried.

@@ -43,7 +43,8 @@ struct RowTexts {
   std::vector<Block> blocks;
 };
 
-/// Reads tables, FASTA or text, compressed or not; "-" is standard input. Each file is a sequence,
+/// Reads tables, FASTA or text, compressed or not; "-" is standard input, and a pattern such
+/// as "logs/*.csv" stands for its files. Each file is a sequence,
 /// as is each record of FASTA. Only the columns that `choices` call for are parsed. The rows of
 /// tables also go to `rows` if that is given. Throws Error with the file, line, column and cause.
 Table read_table(std::span<const std::string> paths, const Choices& choices = {},

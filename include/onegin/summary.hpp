@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include "onegin/dataset.hpp"
+#include "onegin/files.hpp"
 #include "onegin/fit.hpp"
 #include "onegin/hmm.hpp"
 
 namespace onegin {
 
 /// One line: how many steps and sequences there are.
-std::string summary(const Dataset& data);
+std::string summary(const Census& census);
 
 /// For a person to read: each state's parameters and expected duration, and the transitions. Large
 /// models are abridged.

@@ -3,10 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
+#include <vector>
 
-#include "onegin/dataset.hpp"
+#include "onegin/files.hpp"
 #include "onegin/output.hpp"
-#include "onegin/read.hpp"
 
 // Results as CSV. States appear by name, or by their number from 0.
 
@@ -25,17 +26,40 @@ struct StepResults {
 };
 
 /// The input rows in their order, plus `state`; an input column of that name becomes `input_state`.
-/// For FASTA and text the rows are `sequence,position,symbol`.
+/// For FASTA and text the rows are `sequence,position,symbol`. Pieces are written in order.
 void write_states(Output& output, const Hmm& model, const Dataset& data, const RowTexts& rows,
                   const StepResults& results, Execution execution = {});
 
 /// A row for each run of one state: `sequence,state,start,end,length`, counting steps from 1 with
 /// the end included. If the input has a column of times, `from` and `to` follow.
-void write_segments(Output& output, const Hmm& model, const Dataset& data, const RowTexts& rows,
-                    std::span<const State> states);
+class SegmentWriter {
+ public:
+  SegmentWriter(Output& output, const Hmm& model);
+
+  /// Takes the whole of the data, or each piece in order.
+  void write(const Dataset& data, const RowTexts& rows, std::span<const State> states);
+
+ private:
+  /// The latest run, which may go on in the next piece.
+  struct Run {
+    std::string id;
+    State state = 0;
+    std::size_t start = 0;
+    std::size_t end = 0;
+    std::string from;  ///< These two are empty or end in a comma.
+    std::string to;
+  };
+
+  void end_run();
+
+  Output& output_;
+  std::vector<std::string> names_;
+  std::string text_;
+  Run run_;
+};
 
 /// A row for each sequence: `sequence,steps,log_likelihood`.
-void write_scores(Output& output, const Dataset& data, std::span<const double> log_likelihoods);
+void write_scores(Output& output, const FileScore& score);
 
 struct SampleOptions {
   std::size_t steps = 100;  ///< Of each sequence.

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 
@@ -13,8 +14,13 @@ namespace onegin {
 
 void* detail::allocate(std::size_t bytes) {
   constexpr std::size_t cache_line = 64;
-  void* memory = std::aligned_alloc(cache_line, round_up(bytes, cache_line));
-  if (memory == nullptr) throw std::bad_alloc();
+  // With aligned_alloc, glibc seldom reuses a freed block for the next of its size, and a loop over
+  // large buffers grows without bound. So the byte before each says how far it was moved up.
+  auto* block = static_cast<std::uint8_t*>(std::malloc(round_up(bytes, cache_line) + cache_line));
+  if (block == nullptr) throw std::bad_alloc();
+  const std::size_t shift = cache_line - reinterpret_cast<std::uintptr_t>(block) % cache_line;
+  std::uint8_t* memory = block + shift;
+  memory[-1] = static_cast<std::uint8_t>(shift);
 #ifdef MADV_HUGEPAGE
   // Faulting in a large result by small pages takes longer than computing it.
   constexpr std::size_t huge_page = std::size_t{2} << 20;
@@ -26,7 +32,10 @@ void* detail::allocate(std::size_t bytes) {
   return memory;
 }
 
-void detail::release(void* memory) noexcept { std::free(memory); }
+void detail::release(void* memory) noexcept {
+  auto* bytes = static_cast<std::uint8_t*>(memory);
+  if (bytes != nullptr) std::free(bytes - bytes[-1]);
+}
 
 Matrix::Matrix(std::initializer_list<std::initializer_list<double>> rows)
     : rows_(rows.size()), columns_(rows.size() == 0 ? 0 : rows.begin()->size()) {

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "base/fail.hpp"
+#include "base/memory.hpp"
 
 namespace onegin {
 namespace {
@@ -26,6 +27,12 @@ unsigned usable_cores() {
   if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+/// Each takes address space for its stack and its heap, and keeps working memory.
+unsigned affordable_threads() {
+  constexpr std::size_t bytes_each = std::size_t{320} << 20;
+  return std::clamp<std::size_t>(usable_memory() / bytes_each, 1, most_threads);
 }
 
 unsigned thread_cap() {
@@ -131,7 +138,7 @@ class Pool {
 }  // namespace
 
 unsigned thread_count(unsigned requested) {
-  static const unsigned cores = usable_cores();
+  static const unsigned cores = std::min(usable_cores(), affordable_threads());
   static const unsigned cap = thread_cap();
   return std::min(requested == 0 ? cores : requested, cap);
 }

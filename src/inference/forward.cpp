@@ -1,4 +1,4 @@
-#include "inference/inference.hpp"
+#include "inference/groups.hpp"
 #include "inference/passes.hpp"
 #include "inference/recursion.hpp"
 #include "inference/slices.hpp"
@@ -32,9 +32,15 @@ bool filter_batch(const Batch& batch, double* out) {
 }  // namespace
 
 std::vector<double> log_likelihoods(const Problem& problem) {
-  Slices slices(problem, Paths::all, unlimited);
-  slices.score();
-  return slices.totals();
+  std::vector<double> totals;
+  totals.reserve(problem.sequences());
+  for_each_group(problem, [&](const Problem& group, std::size_t /*first*/) {
+    Slices slices(group, Paths::all, unlimited);
+    slices.score();
+    const std::vector<double> own = slices.totals();
+    totals.insert(totals.end(), own.begin(), own.end());
+  });
+  return totals;
 }
 
 double weighted_total(const Problem& problem, std::span<const double> values) {

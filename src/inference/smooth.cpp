@@ -7,7 +7,7 @@
 #include "base/moments.hpp"
 #include "base/numbers.hpp"
 #include "base/parallel.hpp"
-#include "inference/inference.hpp"
+#include "inference/groups.hpp"
 #include "inference/passes.hpp"
 #include "inference/slices.hpp"
 #include "inference/tally.hpp"
@@ -20,7 +20,9 @@ std::size_t most_parts(const Problem& problem) {
   const std::size_t size =
       1 + problem.transitions.weights().size() + layout_size(problem.evidence.statistics_layout());
   constexpr std::size_t budget = std::size_t{2} << 20;
-  return std::max<std::size_t>(2, std::min(problem.rows() * problem.states() / 8, budget) / size);
+  return std::max<std::size_t>(
+      2,
+      std::min((problem.rows() - problem.offsets.front()) * problem.states() / 8, budget) / size);
 }
 
 /// Where the transitions cost far more than the emissions, memory is better spent on longer slices.
@@ -142,12 +144,25 @@ std::unordered_set<const Leg*> settle(const Problem& problem, Slices& slices) {
   return spoilt;
 }
 
-}  // namespace
+/// A sequence that begins on a piece's last row is continued by the next piece, which therefore
+/// cannot tell. So its start is counted here, though the row is not this piece's own.
+void count_start_at_cut(const Problem& problem, const Leg& last, std::span<double> counts) {
+  const double weight = problem.weight(last.sequence);
+  if (last.rows > 1 || last.returned != nullptr || weight == 0) return;
+  kernels::Block block{.tiles = 1};
+  block.first.fill(last.first);
+  const Scratch<> tile(problem.states() * lanes);
+  problem.evidence.log_likelihoods(block, tile.data());
+  std::vector<double> logs(problem.states());
+  for (std::size_t state = 0; state < logs.size(); ++state)
+    logs[state] = last.entry[state] + tile[state * lanes] + last.exit[state];
+  const double total = log_sum_exp(logs);
+  if (total == -infinity) throw ImpossibleSequence(last.sequence, 0);
+  for (std::size_t state = 0; state < logs.size(); ++state)
+    counts[state] += weight * std::exp(logs[state] - total);
+}
 
-void smooth(const Problem& problem, const Smoothed& out) {
-  if (out.pairs != nullptr && problem.nodes() > problem.states()) {
-    fail("pair posteriors need transitions without silent nodes");
-  }
+void smooth_group(const Problem& problem, const Smoothed& out) {
   const std::size_t longest =
       longest_in_lanes(problem, (keeps_emissions(problem) ? 2 : 1) * sizeof(double));
   Slices slices(problem, Paths::all, longest);
@@ -178,6 +193,24 @@ void smooth(const Problem& problem, const Smoothed& out) {
   *out.statistics = statistics.empty() ? empty_statistics(problem) : std::move(statistics.front());
   for (std::size_t part = 1; part < statistics.size(); ++part) *out.statistics += statistics[part];
   out.statistics->log_likelihood = weighted_total(problem, slices.totals());
+  if (problem.cuts != nullptr && !problem.cuts->exit.empty())
+    count_start_at_cut(problem, *slices.legs().back(), out.statistics->start);
+}
+
+}  // namespace
+
+void smooth(const Problem& problem, const Smoothed& out) {
+  if (out.pairs != nullptr) {
+    if (problem.nodes() > problem.states())
+      fail("pair posteriors need transitions without silent nodes");
+    return smooth_group(problem, out);
+  }
+  for_each_group(problem, [&](const Problem& group, std::size_t first) {
+    if (first == 0 || out.statistics == nullptr) return smooth_group(group, out);
+    Statistics own;
+    smooth_group(group, {.posteriors = out.posteriors, .statistics = &own});
+    *out.statistics += own;
+  });
 }
 
 }  // namespace onegin::inference

@@ -148,9 +148,11 @@ bool are_numerals(std::span<const std::string> texts) {
 
 std::vector<std::size_t> count_texts(const TableColumn& column) {
   std::vector<std::size_t> counts(column.texts.size());
-  for (std::size_t row = 0, rows = column.size(); row < rows; ++row) {
-    if (const std::int32_t code = column.code(row); code >= 0) ++counts[code];
-  }
+  with_codes(column, [&](auto code_of) {
+    for (std::size_t row = 0, rows = column.size(); row < rows; ++row) {
+      if (const std::int32_t code = code_of(row); code >= 0) ++counts[code];
+    }
+  });
   return counts;
 }
 

@@ -36,13 +36,24 @@ std::vector<std::size_t> count_texts(const TableColumn& column);
 /// Whether more than half of the cells of a column of text, missing ones aside, hold numbers.
 bool is_mostly_numbers(const TableColumn& column);
 
+/// Returns `use(code_of)`, where `code_of(row)` is `column.code(row)` but fit for a tight loop.
+template <class Use>
+auto with_codes(const TableColumn& column, Use use) {
+  if (const auto* codes = std::get_if<TableColumn::Codes>(&column.cells))
+    return use([first = codes->data()](std::size_t row) { return first[row]; });
+  return use([first = std::get<TableColumn::Bytes>(column.cells).data()](std::size_t row) {
+    return first[row] == TableColumn::missing_byte ? -1 : first[row];
+  });
+}
+
 /// The first row of a column of text whose code passes the test, or the column's size.
 template <class Test>
 std::size_t find_row(const TableColumn& column, Test test) {
-  const std::size_t rows = column.size();
-  std::size_t row = 0;
-  while (row < rows && !test(column.code(row))) ++row;
-  return row;
+  return with_codes(column, [&, rows = column.size()](auto code_of) {
+    std::size_t row = 0;
+    while (row < rows && !test(code_of(row))) ++row;
+    return row;
+  });
 }
 
 }  // namespace onegin::io

@@ -9,6 +9,7 @@
 #include "io/annotations.hpp"
 #include "io/convert.hpp"
 #include "io/index_columns.hpp"
+#include "io/named_fit.hpp"
 #include "io/observations.hpp"
 #include "io/roles.hpp"
 #include "io/text.hpp"
@@ -173,6 +174,9 @@ Dataset::Dataset(Table table, const Choices& choices)
   lengths_ = std::move(order.lengths);
   ids_ = std::move(order.ids);
   const std::size_t total = std::reduce(lengths_.begin(), lengths_.end());
+  if (!position().first && step_of(0) != 0) io::refuse_disorder(place(0), choices);
+  if (!position().last && step_of(rows_ - 1) != total - 1)
+    io::refuse_disorder(source_.where(rows_ - 1), choices);
 
   schema_ = {.states = choices.model ? choices.model->states : std::vector<std::string>(),
              .by = roles.by == nullptr ? source_.divided_by : roles.by->name,
@@ -245,29 +249,38 @@ void Dataset::restate(Error& error) const {
     error = Error(fmt::format(
         "{}: sequence {} is impossible under the model{}: no path survives this row, its step {}",
         place(step), io::in_quotes(ids_[impossible->sequence]),
-        labels_.empty() ? "" : " and the labels", impossible->step + 1));
+        labels_.empty() ? "" : " and the labels",
+        (impossible->sequence == 0 ? position().earlier_steps : 0) + impossible->step + 1));
   }
 }
 
-Fit fit(const Dataset& data, FitOptions options) {
-  const std::vector<std::string> labels =
-      options.init ? std::vector<std::string>() : data.schema().states;
-  options.schema = data.schema();
+Fit io::named_fit(const Schema& schema, const std::vector<std::string>& families,
+                  std::span<const std::string> warnings, FitOptions options,
+                  const std::function<Fit(const FitOptions&)>& train) {
+  const std::vector<std::string> labels = options.init ? std::vector<std::string>() : schema.states;
+  options.schema = schema;
   options.schema.states = options.init ? options.init->schema().states : std::vector<std::string>();
-  options.place = [&](std::size_t step) { return data.place(step); };
-  if (!options.init) options.emissions.families = data.families();
-  if (data.regressors() > 0) options.emissions.regressors = data.regressors();
-  if (data.covariates() > 0) options.structure.covariates = data.covariates();
+  if (!options.init) options.emissions.families = families;
   if (options.states.most == 0) options.states = labels.size();
   if (options.states.most < labels.size()) {
     fail("the labels name {} states ({}), more than the {} asked for", labels.size(),
          io::listed(labels), options.states.most);
   }
   options.states.least = std::max(options.states.least, labels.size());
-  Fit result = data.explaining([&] { return fit(data.sequences(), options); });
+  Fit result = train(options);
   if (!labels.empty()) result.model = with_state_names(result.model, labels);
-  result.warnings.insert(result.warnings.begin(), data.warnings().begin(), data.warnings().end());
+  result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
   return result;
+}
+
+Fit fit(const Dataset& data, FitOptions options) {
+  options.place = [&](std::size_t step) { return data.place(step); };
+  if (data.regressors() > 0) options.emissions.regressors = data.regressors();
+  if (data.covariates() > 0) options.structure.covariates = data.covariates();
+  const auto train = [&](const FitOptions& named) {
+    return data.explaining([&] { return fit(data.sequences(), named); });
+  };
+  return io::named_fit(data.schema(), data.families(), data.warnings(), std::move(options), train);
 }
 
 }  // namespace onegin

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -47,30 +48,48 @@ inline std::uint64_t value_of(std::uint64_t digits) {
   return (digits * (10000ULL << 32 | 1)) >> 32;
 }
 
-/// Appends up to 24 digits to `number`, eight at a time, and returns how many there were.
-inline std::size_t take_digits(const char* text, std::uint64_t& number) {
-  std::size_t total = 0;
-  std::size_t count = 0;
-  do {
-    const std::uint64_t word = load_digits(text + total);
-    count = std::countr_zero(other_bytes(word)) / 8;
-    number = number * powers_of_ten[count] + value_of(word << (32 - 4 * count) << (32 - 4 * count));
-    total += count;
-  } while (count == 8 && total < 24);
-  return total;
+/// Appends up to `most` digits to `number`, where that is 0 or 8, and returns how many there were.
+inline std::size_t take_word(const char* text, std::uint64_t& number, std::size_t most = 8) {
+  const std::uint64_t word = load_digits(text);
+  const std::size_t count = std::min<std::size_t>(std::countr_zero(other_bytes(word)) / 8, most);
+  number = number * powers_of_ten[count] + value_of(word << (32 - 4 * count) << (32 - 4 * count));
+  return count;
 }
 
-/// Rounded correctly, for a `number` above 0.
-inline double long_quotient(std::uint64_t number, std::uint64_t divisor) {
+/// The same for up to 24. Full precision takes 15 to 17, at random, so no branch tells those apart.
+inline std::size_t take_digits(const char* text, std::uint64_t& number) {
+  const std::size_t first = take_word(text, number);
+  if (first < 8) return first;
+  const std::size_t second = take_word(text + 8, number);
+  return first + second + take_word(text + 16, number, second & 8);
+}
+
+/// Just under 2^127 over each power of ten, once that is shifted up to fill 64 bits.
+inline constexpr auto reciprocals = [] {
+  std::array<std::uint64_t, most_digits + 1> table{};
+  for (std::size_t index = 0; index < table.size(); ++index) {
+    const std::uint64_t divisor = powers_of_ten[index] << std::countl_zero(powers_of_ten[index]);
+    table[index] = static_cast<std::uint64_t>(((__uint128_t{1} << 127) - 1) / divisor);
+  }
+  return table;
+}();
+
+/// Over a power of ten and rounded correctly, for a `number` above 0.
+inline double long_quotient(std::uint64_t number, std::size_t decimals) {
   const int number_shift = std::countl_zero(number);
-  const int divisor_shift = std::countl_zero(divisor);
-  const __uint128_t dividend = static_cast<__uint128_t>(number << number_shift) << 62;
-  const auto quotient = static_cast<std::uint64_t>(dividend / (divisor << divisor_shift));
-  // The quotient has 62 or 63 bits, so a remainder in the lowest can only break a tie.
-  const bool inexact =
-      quotient * (divisor << divisor_shift) != static_cast<std::uint64_t>(dividend);
+  const int divisor_shift = std::countl_zero(powers_of_ten[decimals]);
+  const __uint128_t wide = number << number_shift;
+  // The quotient has 62 or 63 bits, so it rounds at a multiple of 256. The product is less than 2
+  // below it, and so nearly always rounds alike.
+  auto quotient = static_cast<std::uint64_t>(wide * reciprocals[decimals] >> 65);
+  if (((quotient + 1) & 0xFF) < 2) {
+    const std::uint64_t divisor = powers_of_ten[decimals] << divisor_shift;
+    quotient = static_cast<std::uint64_t>((wide << 62) / divisor);
+    // A remainder in the lowest bit can only break a tie.
+    if (quotient * divisor != static_cast<std::uint64_t>(wide << 62)) quotient |= 1;
+  }
   const std::uint64_t exponent = 1023 + divisor_shift - number_shift - 62;
-  return static_cast<double>(static_cast<std::int64_t>(quotient | (inexact ? 1 : 0))) *
+  return static_cast<double>(static_cast<std::int64_t>(quotient)) *
          std::bit_cast<double>(exponent << 52);
 }
 
@@ -97,7 +116,7 @@ inline const char* read_decimal(const char* text, double& value) {
   const double size =
       whole + decimals <= 15 || number == 0
           ? static_cast<double>(static_cast<std::int64_t>(number)) / static_cast<double>(divisor)
-          : decimal::long_quotient(number, divisor);
+          : decimal::long_quotient(number, decimals);
   value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | minus << 63);
   return at;
 }

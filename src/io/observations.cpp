@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 #include "base/fail.hpp"
@@ -149,16 +150,19 @@ template <class Value>
 void scatter(const Observed& observed, std::span<const std::size_t> steps, Value* first,
              std::size_t width) {
   const TableColumn& source = *observed.source;
-  const auto fill = [&](auto value_of) {
+  const auto fill = [=, &source](auto value_of) {
     for (std::size_t row = 0, rows = source.size(); row < rows; ++row) {
       first[(steps.empty() ? row : steps[row]) * width] = static_cast<Value>(value_of(row));
     }
   };
   if (const auto* numbers = source.numbers())
     return fill([&](std::size_t row) { return (*numbers)[row]; });
-  fill([&](std::size_t row) {
-    const std::int32_t code = source.code(row);
-    return code < 0 ? not_a_number : observed.symbols[code];
+  const Value absent = std::numeric_limits<Value>::quiet_NaN();
+  std::vector<Value> values = {absent};
+  for (const double symbol : observed.symbols)
+    values.push_back(std::isnan(symbol) ? absent : static_cast<Value>(symbol));
+  with_codes(source, [&](auto code_of) {
+    fill([code_of, table = values.data() + 1](std::size_t row) { return table[code_of(row)]; });
   });
 }
 

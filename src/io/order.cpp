@@ -68,4 +68,11 @@ void sort_by_time(Order& order, std::span<const double> times) {
   }
 }
 
+void refuse_disorder(const std::string& place, const Choices& choices) {
+  fail(
+      "{}: the row is out of order, and data that are read in pieces cannot be sorted; put each "
+      "sequence's rows together, oldest first{}",
+      place, choices.command_line ? ", or allow more --memory so that they are read whole" : "");
+}
+
 }  // namespace onegin::io

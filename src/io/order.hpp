@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "onegin/table.hpp"
+#include "onegin/dataset.hpp"
 
 namespace onegin::io {
 
@@ -36,5 +36,8 @@ Order group_rows(const Table& table, TableColumn* by);
 
 /// Within each sequence; rows of equal time keep their order.
 void sort_by_time(Order& order, std::span<const double> times);
+
+/// For a row of data in pieces that sorting would move to another piece.
+[[noreturn]] void refuse_disorder(const std::string& place, const Choices& choices);
 
 }  // namespace onegin::io

@@ -20,11 +20,17 @@ class Places {
   /// "sales.csv, line 212".
   std::string operator()(std::size_t row) const;
 
+  /// For a table whose first row is this one.
+  Places from(std::size_t row) const;
+
  private:
   struct File {
     std::size_t row;
     std::string name;
   };
+
+  const File& file_of(std::size_t row) const;
+  std::size_t line_of(std::size_t row) const;
 
   std::vector<File> files_;
   std::vector<Mark> marks_;

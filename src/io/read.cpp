@@ -1,9 +1,13 @@
 #include "onegin/read.hpp"
 
+#include <glob.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "base/fail.hpp"
 #include "io/excerpt.hpp"
+#include "io/overflow.hpp"
 #include "io/symbol_reader.hpp"
 #include "io/table_reader.hpp"
 #include "io/text.hpp"
@@ -60,11 +64,26 @@ Format detect_format(io::Source& source, const Choices& choices, const ReadOptio
   return Format::characters;
 }
 
+/// A name that no file has may be a pattern, as too many files do not fit on a command line.
+std::vector<std::string> expand(std::span<const std::string> patterns) {
+  std::vector<std::string> paths;
+  for (const std::string& pattern : patterns) {
+    glob_t found{};
+    if (access(pattern.c_str(), F_OK) != 0 && glob(pattern.c_str(), 0, nullptr, &found) == 0) {
+      paths.insert(paths.end(), found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    } else {
+      paths.push_back(pattern);
+    }
+    globfree(&found);
+  }
+  return paths;
+}
+
 template <class Reader>
-Table read_all(Reader reader, io::Source& first, std::span<const std::string> others,
+Table read_all(Reader reader, io::Source& first, std::span<const std::string> paths,
                const ReadOptions& options) {
   reader.read(first);
-  for (const std::string& path : others) {
+  for (const std::string& path : paths.subspan(1)) {
     io::Source source(path, options.encoding);
     reader.read(source);
   }
@@ -73,20 +92,28 @@ Table read_all(Reader reader, io::Source& first, std::span<const std::string> ot
 
 }  // namespace
 
-Table read_table(std::span<const std::string> paths, const Choices& choices,
-                 const ReadOptions& options, RowTexts* rows) {
-  if (paths.empty()) fail("there is no file to read");
-  io::Source first(paths[0], options.encoding);
+Table io::read_table(std::span<const std::string> patterns, const Choices& choices,
+                     const ReadOptions& options, RowTexts* rows, const Overflow& overflow) {
+  if (patterns.empty()) fail("there is no file to read");
+  const std::vector<std::string> paths = expand(patterns);
+  Source first(paths[0], options.encoding);
   const Format format = detect_format(first, choices, options);
-  if (format == Format::table)
-    return read_all(io::TableReader(choices, options, rows), first, paths.subspan(1), options);
-  Table table = read_all(io::SymbolReader(format, choices), first, paths.subspan(1), options);
+  if (format == Format::table) {
+    return read_all(TableReader(choices, options, rows, overflow, paths.size() > 1), first, paths,
+                    options);
+  }
+  Table table = read_all(SymbolReader(format, choices, overflow), first, paths, options);
   if (format == Format::characters && !options.format && !choices.model) {
     table.warnings.push_back(
         table.name +
         ": read as characters, without its line ends; --format can say words or table instead");
   }
   return table;
+}
+
+Table read_table(std::span<const std::string> paths, const Choices& choices,
+                 const ReadOptions& options, RowTexts* rows) {
+  return io::read_table(paths, choices, options, rows, {});
 }
 
 }  // namespace onegin

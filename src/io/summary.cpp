@@ -128,12 +128,12 @@ std::string candidate_object(const Candidate& tried) {
 
 }  // namespace
 
-std::string summary(const Dataset& data) {
-  const Sequences sequences = data.sequences();
-  const std::size_t added = sequences.rows() - data.rows();
-  return fmt::format("Data: {} in {}{}\n", io::counted(sequences.rows(), "step"),
-                     io::counted(sequences.count(), "sequence"),
-                     added == 0 ? "" : fmt::format(", {} of them in gaps", added));
+std::string summary(const Census& census) {
+  const std::size_t added = census.steps - census.rows;
+  return fmt::format("Data: {} in {}{}{}\n", io::counted(census.steps, "step"),
+                     io::counted(census.sequences, "sequence"),
+                     added == 0 ? "" : fmt::format(", {} of them in gaps", added),
+                     census.pieces == 1 ? "" : fmt::format(", read in {} pieces", census.pieces));
 }
 
 std::string summary(const Hmm& model) { return describe(model, {}); }

@@ -5,12 +5,17 @@
 
 #include "base/fail.hpp"
 #include "io/convert.hpp"
+#include "io/limits.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {
 namespace {
 
 constexpr std::uint8_t missing = TableColumn::missing_byte;
+/// For a code, its value and its state.
+constexpr std::size_t bytes_per_row = 12;
+/// What a sequence's id, place and length take, counted in rows.
+constexpr std::size_t rows_per_sequence = 20;
 
 /// A line of residues may be cut anywhere, but a header stays whole.
 std::size_t whole_headers(std::string_view text) {
@@ -23,8 +28,10 @@ std::size_t whole_words(std::string_view text) { return text.find_last_of(" \t\n
 
 }  // namespace
 
-SymbolReader::SymbolReader(Format format, const Choices& choices)
+SymbolReader::SymbolReader(Format format, const Choices& choices, const Overflow& overflow)
     : choices_(choices),
+      overflow_(overflow),
+      most_rows_(overflow.rows(bytes_per_row)),
       by_line_(format != Format::fasta &&
                (choices.by == "line" || (choices.model && choices.model->by == "line"))),
       column_{std::string(symbol_column), TableColumn::Bytes()} {
@@ -35,18 +42,19 @@ SymbolReader::SymbolReader(Format format, const Choices& choices)
 
 void SymbolReader::read(Source& source) {
   files_.push_back(source.name());
-  const std::size_t first_row = column_.size();
   // Room that is reserved costs nothing until it is written, and saves copying a genome.
-  if (auto* bytes = std::get_if<TableColumn::Bytes>(&column_.cells);
-      bytes != nullptr && first_row == 0) {
-    bytes->reserve(source.stored_size());
+  if (column_.size() == 0) {
+    std::get<TableColumn::Bytes>(column_.cells)
+        .reserve(std::min(source.stored_size(), most_rows_ + megabyte));
   }
+  bool empty = true;
   line_ = 1;
   line_begun_ = false;
   const Format format = table_.format;
   if (format != Format::fasta && !by_line_) begin_sequence(source.name());
   const auto for_text = format == Format::words ? whole_words : whole_characters;
   for (Chunk chunk; source.next(chunk, format == Format::fasta ? whole_headers : for_text);) {
+    const std::size_t before = column_.size();
     for (std::string_view text = chunk.text; !text.empty();) {
       const std::size_t end = std::min(text.find('\n'), text.size());
       add_line(text.substr(0, end));
@@ -54,8 +62,28 @@ void SymbolReader::read(Source& source) {
       line_ += line_begun_ ? 0 : 1;
       text.remove_prefix(std::min(end + 1, text.size()));
     }
+    empty = empty && column_.size() == before;
+    if (column_.size() + rows_per_sequence * starts_.size() >= most_rows_ && !empty &&
+        starts_.back().row < column_.size()) {
+      overflow();
+    }
   }
-  if (column_.size() == first_row) fail("{} has no symbols", source.name());
+  if (empty) fail("{} has no symbols", source.name());
+}
+
+void SymbolReader::overflow() {
+  const std::size_t last = column_.size() - 1;
+  const std::int32_t code = column_.code(last);
+  const bool narrow = std::holds_alternative<TableColumn::Bytes>(column_.cells);
+  Start start = starts_.back();
+  start.earlier += last - std::exchange(start.row, 0);
+  Table next{.ids = {table_.ids.back()}, .format = table_.format, .named = false};
+  overflow_.take(finish());
+  table_ = std::move(next);
+  starts_ = {start};
+  column_ = {std::string(symbol_column), TableColumn::Codes{code}};
+  if (narrow) column_.cells = TableColumn::Bytes{static_cast<std::uint8_t>(code)};
+  std::visit([&](auto& cells) { cells.reserve(last + megabyte); }, column_.cells);
 }
 
 void SymbolReader::add_line(std::string_view line) {
@@ -141,7 +169,9 @@ void SymbolReader::mark_ambiguous_letters() {
   for (std::size_t code = 0; code < counts.size(); ++code) {
     if (!is_among(column_.texts[code], "ACGTUN-.")) others += counts[code];
   }
-  const bool nucleic = known.empty() ? 10 * others < column_.size() : known.size() <= 5;
+  const bool nucleic =
+      nucleic_.value_or(known.empty() ? 10 * others < column_.size() : known.size() <= 5);
+  nucleic_ = nucleic;
   std::array<std::uint8_t, 256> codes{};
   std::vector<std::string> kept;
   for (std::size_t code = 0; code < counts.size(); ++code) {
@@ -157,7 +187,7 @@ void SymbolReader::mark_ambiguous_letters() {
 }
 
 Table SymbolReader::finish() {
-  column_.texts = symbols_.take();
+  column_.texts = symbols_.texts();
   if (table_.format == Format::fasta) mark_ambiguous_letters();
   for (std::size_t index = 0; index < starts_.size(); ++index) {
     const std::size_t end = index + 1 < starts_.size() ? starts_[index + 1].row : column_.size();
@@ -166,11 +196,11 @@ Table SymbolReader::finish() {
   table_.name = files_[0];
   if (by_line_) table_.divided_by = "line";
   table_.columns.push_back(std::move(column_));
-  table_.place = [files = std::move(files_), starts = std::move(starts_)](std::size_t row) {
+  table_.place = [files = files_, starts = std::move(starts_)](std::size_t row) {
     const Start start = std::partition_point(
         starts.begin(), starts.end(), [&](const Start& other) { return other.row <= row; })[-1];
     return fmt::format("{}, symbol {} of the sequence from line {}", files[start.file],
-                       row - start.row + 1, start.line);
+                       start.earlier + row - start.row + 1, start.line);
   };
   return std::move(table_);
 }

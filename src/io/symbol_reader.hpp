@@ -3,11 +3,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/dictionary.hpp"
+#include "io/overflow.hpp"
 #include "io/source.hpp"
 #include "onegin/dataset.hpp"
 
@@ -19,7 +21,7 @@ inline constexpr std::string_view symbol_column = "symbol";
 /// Gathers FASTA or text into a table of one column, which takes a byte a symbol while it can.
 class SymbolReader {
  public:
-  SymbolReader(Format format, const Choices& choices);
+  SymbolReader(Format format, const Choices& choices, const Overflow& overflow);
 
   void read(Source& source);
   Table finish();
@@ -30,6 +32,7 @@ class SymbolReader {
     std::size_t row;
     std::size_t file;
     std::size_t line;
+    std::size_t earlier = 0;  ///< Its symbols in tables that were handed over.
   };
 
   void add_line(std::string_view line);
@@ -39,13 +42,18 @@ class SymbolReader {
   void add(std::string_view symbol);
   void begin_sequence(std::string id);
   void mark_ambiguous_letters();
+  /// Hands the table over, and goes on from its last row.
+  void overflow();
 
   const Choices& choices_;
+  const Overflow& overflow_;
+  std::size_t most_rows_;
   bool by_line_;
   Table table_;
   TableColumn column_;
   Dictionary symbols_;
   std::array<std::uint8_t, 256> letters_{};  ///< The code of each byte of FASTA seen so far.
+  std::optional<bool> nucleic_;              ///< Settled by the first table.
   std::vector<std::string> files_;
   std::vector<Start> starts_;
   std::size_t line_ = 0;

@@ -1,6 +1,7 @@
 #include "io/table_reader.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -15,6 +16,9 @@ namespace onegin::io {
 namespace {
 
 using Kind = Field::Kind;
+
+/// A whole number of batches for any threads, so that those do not decide where pieces are cut.
+constexpr std::size_t chunks_between_overflows = 16;
 
 /// Up to `count` chunks of whole records, the last of which ends in "\n" and has something in it.
 void read_chunks(Source& source, char delimiter, std::size_t count, std::vector<Chunk>& chunks) {
@@ -65,22 +69,65 @@ void resize(TableColumn& column, std::size_t rows, std::size_t expected) {
 void TableReader::read(Source& source) {
   const char delimiter =
       options_.delimiter != 0 ? options_.delimiter : best_excerpt(source.peek_lines()).delimiter;
-  const std::size_t batch = std::size_t{4} * thread_count(options_.threads);
+  const std::size_t batch = std::min<std::size_t>(
+      4 * std::bit_floor(thread_count(options_.threads)), chunks_between_overflows);
   std::vector<Chunk> chunks;
   std::vector<Chunk> ahead;
   read_chunks(source, delimiter, 1, chunks);
   if (chunks.empty()) fail("{} is empty", source.name());
   const Layout layout = open(source.name(), chunks[0], delimiter);
-  const std::size_t first_row = rows_;
-  places_.begin_file(source.name(), first_row);
-  for (; !chunks.empty(); chunks.swap(ahead)) {
+  places_.begin_file(source.name(), rows_);
+  table_.lengths.push_back(0);
+  table_.ids.push_back(source.name());
+  for (std::size_t done = 0; !chunks.empty(); chunks.swap(ahead), done += batch) {
     if (source.peek().empty()) refuse_totals(chunks.back(), layout);
     parse(chunks, layout, source.stored_size(),
           [&] { read_chunks(source, delimiter, batch, ahead); });
+    const bool may_cut =
+        (done % chunks_between_overflows == 0 || ahead.empty()) && table_.lengths.back() > 0;
+    if (may_cut && rows_ >= most_rows_held()) overflow();
   }
-  if (rows_ == first_row) fail("{} has no rows of data", source.name());
-  table_.lengths.push_back(rows_ - first_row);
-  table_.ids.push_back(source.name());
+  if (table_.lengths.back() == 0) fail("{} has no rows of data", source.name());
+}
+
+std::size_t TableReader::most_rows_held() const {
+  // A cell and its value; the row's place in two orders, and its state.
+  return overflow_.rows(16 * fields_.size() + 20 + text_bytes_ / (rows_ + 1));
+}
+
+void TableReader::overflow() {
+  const std::size_t last = rows_ - 1;
+  Table next{.lengths = {1},
+             .ids = {table_.ids.back()},
+             .named = table_.named,
+             .name = table_.name,
+             .unread = table_.unread};
+  std::vector<Dictionary> dictionaries(fields_.size());
+  for (std::size_t index = 0; index < fields_.size(); ++index) {
+    const TableColumn& column = table_.columns[index];
+    TableColumn& kept =
+        next.columns.emplace_back(TableColumn{.name = column.name, .dates = column.dates});
+    if (const auto* numbers = column.numbers()) {
+      kept.cells = TableColumn::Numbers{(*numbers)[last]};
+    } else {
+      const std::int32_t code = column.code(last);
+      kept.cells = TableColumn::Codes{
+          code < 0 ? code : dictionaries[index].add(dictionaries_[index].texts()[code])};
+    }
+  }
+  RowTexts::Block text;
+  if (texts_ != nullptr) {
+    text.text = texts_->blocks.back().row(texts_->blocks.back().rows.size() - 1);
+    text.rows = {{0, static_cast<std::uint32_t>(text.text.size())}};
+  }
+  Places places = places_.from(last);
+  overflow_.take(finish());
+  table_ = std::move(next);
+  dictionaries_ = std::move(dictionaries);
+  places_ = std::move(places);
+  if (texts_ != nullptr) texts_->blocks = {std::move(text)};
+  rows_ = 1;
+  text_bytes_ = 0;
 }
 
 void TableReader::parse(std::span<Chunk> chunks, const Layout& layout, std::size_t file_size,
@@ -91,7 +138,10 @@ void TableReader::parse(std::span<Chunk> chunks, const Layout& layout, std::size
     firsts.push_back(firsts.back() + most_rows(chunk, layout));
     bytes += chunk.text.size();
   }
-  const std::size_t expected = (firsts.back() - rows_) * (file_size / bytes + 1) / 8 * 9;
+  const std::size_t added = firsts.back() - rows_;
+  const std::size_t expected =
+      std::min(added * (file_size / bytes + 1) / 8 * 9,
+               most_rows_held() + added * (chunks_between_overflows / chunks.size() + 1));
   std::vector<TableColumn*> targets(layout.fields.size());
   for (std::size_t column = 0; column < table_.columns.size(); ++column) {
     resize(table_.columns[column], firsts.back(), expected);
@@ -192,19 +242,23 @@ void TableReader::add(Piece piece, std::size_t first_row, const Layout& layout) 
     }
   }
   for (const Places::Mark mark : piece.marks) places_.add({rows_ + mark.row, mark.line});
-  if (texts_ != nullptr) texts_->blocks.push_back(std::move(piece.echo));
+  if (texts_ != nullptr && piece.rows > 0) {
+    text_bytes_ += piece.echo.text.capacity() + piece.rows * sizeof(RowTexts::Block::Extent);
+    texts_->blocks.push_back(std::move(piece.echo));
+  }
   if (piece.bare_row_line > 0 && !std::exchange(warned_of_bare_rows_, true)) {
     table_.warnings.push_back(
         fmt::format("{}, line {}: a row of empty cells counts as a missing step", layout.file,
                     piece.bare_row_line));
   }
   rows_ += piece.rows;
+  table_.lengths.back() += piece.rows;
 }
 
 Table TableReader::finish() {
   table_.place = std::move(places_);
   if (texts_ != nullptr) texts_->header = first_names_;
-  if (table_.lengths.size() == 1) table_.ids.clear();
+  if (!several_files_) table_.ids = {"0"};
   for (std::size_t index = 0; index < fields_.size(); ++index) {
     TableColumn& column = table_.columns[index];
     resize(column, rows_, 0);

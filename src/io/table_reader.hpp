@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/dictionary.hpp"
+#include "io/overflow.hpp"
 #include "io/piece.hpp"
 #include "io/source.hpp"
 #include "onegin/read.hpp"
@@ -18,8 +19,13 @@ namespace onegin::io {
 class TableReader {
  public:
   /// `texts` may be null.
-  TableReader(const Choices& choices, const ReadOptions& options, RowTexts* texts)
-      : choices_(choices), options_(options), texts_(texts) {}
+  TableReader(const Choices& choices, const ReadOptions& options, RowTexts* texts,
+              const Overflow& overflow, bool several_files)
+      : choices_(choices),
+        options_(options),
+        texts_(texts),
+        overflow_(overflow),
+        several_files_(several_files) {}
 
   void read(Source& source);
   Table finish();
@@ -34,9 +40,15 @@ class TableReader {
   /// Moves the rows that were parsed at `first_row` up to those before them.
   void add(Piece piece, std::size_t first_row, const Layout& layout);
 
+  std::size_t most_rows_held() const;
+  /// Hands the table over, and goes on from its last row.
+  void overflow();
+
   const Choices& choices_;
   const ReadOptions& options_;
   RowTexts* texts_;
+  const Overflow& overflow_;
+  bool several_files_;
   Table table_;
   std::vector<Field> fields_;             ///< One for each column of the table.
   std::vector<std::size_t> positions_;    ///< Of the same among the current file's fields.
@@ -44,6 +56,7 @@ class TableReader {
   std::vector<std::string> first_names_;
   Places places_;
   std::size_t rows_ = 0;
+  std::size_t text_bytes_ = 0;  ///< That `texts_` holds.
   bool warned_of_bare_rows_ = false;
 };
 

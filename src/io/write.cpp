@@ -95,6 +95,12 @@ class ResultColumns {
     return io::csv_header(input, names_);
   }
 
+  bool are_just_states() const {
+    return names_.size() == 1 && results_.paths.empty() && !states_.empty();
+  }
+  /// With a comma after it.
+  std::string_view state(std::size_t step) const { return states_[results_.states[step]]; }
+
   void append(std::string& text, std::size_t step) const {
     if (results_.paths.empty()) append_state(text, states_, results_.states[step]);
     for (const Path& path : results_.paths) append_state(text, states_, path.states[step]);
@@ -130,6 +136,23 @@ class ResultColumns {
   std::string log_probabilities_;
 };
 
+/// The usual case, sized first so that each row is two plain copies.
+template <class StepOf>
+void append_states(std::string& text, const RowTexts::Block& block, std::size_t count,
+                   const ResultColumns& columns, StepOf step_of) {
+  std::size_t size = 0;
+  for (std::size_t row = 0; row < count; ++row)
+    size += block.rows[row].size + 1 + columns.state(step_of(row)).size();
+  text.resize(size);
+  char* next = text.data();
+  for (std::size_t row = 0; row < count; ++row) {
+    next = std::copy_n(&block.text[block.rows[row].first], block.rows[row].size, next);
+    *next++ = ',';
+    for (const char letter : columns.state(step_of(row))) *next++ = letter;
+    next[-1] = '\n';
+  }
+}
+
 /// The row at which each block starts.
 std::vector<std::size_t> first_rows(const RowTexts& rows) {
   std::vector<std::size_t> firsts = {0};
@@ -143,6 +166,15 @@ std::size_t interval_of(std::span<const std::size_t> offsets, std::size_t positi
   return std::upper_bound(offsets.begin(), offsets.end(), position) - offsets.begin() - 1;
 }
 
+/// Leaves out a row that the next piece begins with.
+std::size_t own(const Dataset& data, std::size_t rows) {
+  return rows - (data.position().last ? 0 : 1);
+}
+
+std::size_t earlier_steps(const Dataset& data, std::size_t sequence) {
+  return sequence == 0 ? data.position().earlier_steps : 0;
+}
+
 void write_symbols(Output& output, const Dataset& data, const ResultColumns& columns,
                    unsigned threads) {
   constexpr std::size_t block = 16384;
@@ -150,19 +182,19 @@ void write_symbols(Output& output, const Dataset& data, const ResultColumns& col
   const std::span<const std::size_t> offsets = sequences.offsets();
   const std::vector<std::string> ids = cells(data.ids());
   const std::vector<std::string> symbols = cells(data.schema().columns[0].symbols);
-  output.write(columns.header(std::array<std::string, 3>{"sequence", "position", "symbol"}));
-  write_blocks(output, divide_up(sequences.rows(), block), threads,
-               [&](std::size_t index, std::string& text) {
-                 std::size_t sequence = interval_of(offsets, index * block);
-                 for (std::size_t step = index * block;
-                      step < std::min(sequences.rows(), (index + 1) * block); ++step) {
-                   while (step >= offsets[sequence + 1]) ++sequence;
-                   text.append(ids[sequence]) += ',';
-                   append_number(text, step - offsets[sequence] + 1, ',');
-                   append_value(text, sequences.value(step, 0), symbols);
-                   columns.append(text, step);
-                 }
-               });
+  const std::size_t steps = own(data, sequences.rows());
+  if (data.position().first)
+    output.write(columns.header(std::array<std::string, 3>{"sequence", "position", "symbol"}));
+  write_blocks(output, divide_up(steps, block), threads, [&](std::size_t index, std::string& text) {
+    std::size_t sequence = interval_of(offsets, index * block);
+    for (std::size_t step = index * block; step < std::min(steps, (index + 1) * block); ++step) {
+      while (step >= offsets[sequence + 1]) ++sequence;
+      text.append(ids[sequence]) += ',';
+      append_number(text, earlier_steps(data, sequence) + step - offsets[sequence] + 1, ',');
+      append_value(text, sequences.value(step, 0), symbols);
+      columns.append(text, step);
+    }
+  });
 }
 
 /// The input's own words for the time of a step.
@@ -211,49 +243,69 @@ void write_states(Output& output, const Hmm& model, const Dataset& data, const R
   if (data.schema().format != Format::table)
     return write_symbols(output, data, columns, execution.threads);
   const std::vector<std::size_t> firsts = first_rows(rows);
-  output.write(columns.header(rows.header));
-  write_blocks(output, rows.blocks.size(), execution.threads,
-               [&](std::size_t index, std::string& text) {
-                 const RowTexts::Block& block = rows.blocks[index];
-                 for (std::size_t row = 0; row < block.rows.size(); ++row) {
-                   text.append(block.row(row)) += ',';
-                   columns.append(text, data.step_of(firsts[index] + row));
-                 }
-               });
+  if (data.position().first) output.write(columns.header(rows.header));
+  write_blocks(
+      output, rows.blocks.size(), execution.threads, [&](std::size_t index, std::string& text) {
+        const RowTexts::Block& block = rows.blocks[index];
+        const std::size_t count =
+            std::min(block.rows.size(), own(data, data.rows()) - firsts[index]);
+        if (columns.are_just_states()) {
+          return append_states(text, block, count, columns,
+                               [&](std::size_t row) { return data.step_of(firsts[index] + row); });
+        }
+        for (std::size_t row = 0; row < count; ++row) {
+          text.append(block.row(row)) += ',';
+          columns.append(text, data.step_of(firsts[index] + row));
+        }
+      });
 }
 
-void write_segments(Output& output, const Hmm& model, const Dataset& data, const RowTexts& rows,
-                    std::span<const State> states) {
-  const std::vector<std::string> names = cells(full_schema(model).states);
+SegmentWriter::SegmentWriter(Output& output, const Hmm& model)
+    : output_(output), names_(cells(full_schema(model).states)) {}
+
+void SegmentWriter::write(const Dataset& data, const RowTexts& rows,
+                          std::span<const State> states) {
   const Sequences sequences = data.sequences();
   const TimeLabels times(data, rows, states.size());
-  std::string text = times.exist() ? "sequence,state,start,end,length,from,to\n"
-                                   : "sequence,state,start,end,length\n";
+  if (data.position().first)
+    text_ = times.exist() ? "sequence,state,start,end,length,from,to\n"
+                          : "sequence,state,start,end,length\n";
   for (std::size_t sequence = 0; sequence < sequences.count(); ++sequence) {
     const std::string id = csv_cell(data.ids()[sequence]);
     const std::size_t first = sequences.offsets()[sequence];
-    const std::size_t last = sequences.offsets()[sequence + 1];
+    const std::size_t last = std::min(sequences.offsets()[sequence + 1], own(data, states.size()));
+    const std::size_t earlier = earlier_steps(data, sequence);
     for (std::size_t start = first, end = first; start < last; start = end) {
       while (end < last && states[end] == states[start]) ++end;
-      text +=
-          id + ',' + (names.empty() ? std::to_string(states[start]) : names[states[start]]) + ',';
-      for (const std::size_t number : {start - first + 1, end - first, end - start})
-        append_number(text, number, ',');
-      if (times.exist()) text += times.at(start) + ',' + times.at(end - 1) + ',';
-      text.back() = '\n';
-      write_if_full(output, text);
+      if (start > first || earlier == 0 || states[start] != run_.state) {
+        end_run();
+        run_ = {id, states[start], earlier + start - first};
+        if (times.exist()) run_.from = times.at(start) + ',';
+      }
+      run_.end = earlier + end - first;
+      if (times.exist()) run_.to = times.at(end - 1) + ',';
     }
   }
-  output.write(text);
+  if (!data.position().last) return;
+  end_run();
+  output_.write(text_);
 }
 
-void write_scores(Output& output, const Dataset& data, std::span<const double> log_likelihoods) {
-  const Sequences sequences = data.sequences();
+void SegmentWriter::end_run() {
+  if (run_.end == run_.start) return;
+  text_ += run_.id + ',' + (names_.empty() ? std::to_string(run_.state) : names_[run_.state]) + ',';
+  for (const std::size_t number : {run_.start + 1, run_.end, run_.end - run_.start})
+    append_number(text_, number, ',');
+  text_.append(run_.from).append(run_.to).back() = '\n';
+  write_if_full(output_, text_);
+}
+
+void write_scores(Output& output, const FileScore& score) {
   std::string text = "sequence,steps,log_likelihood\n";
-  for (std::size_t sequence = 0; sequence < sequences.count(); ++sequence) {
-    text += csv_cell(data.ids()[sequence]) + ',';
-    append_number(text, sequences.offsets()[sequence + 1] - sequences.offsets()[sequence], ',');
-    append_number(text, log_likelihoods[sequence], '\n');
+  for (std::size_t sequence = 0; sequence < score.ids.size(); ++sequence) {
+    text += csv_cell(score.ids[sequence]) + ',';
+    append_number(text, score.lengths[sequence], ',');
+    append_number(text, score.log_likelihoods[sequence], '\n');
     write_if_full(output, text);
   }
   output.write(text);

@@ -69,7 +69,7 @@ double CollapseTest::floored_cells(const Estimate& estimate, std::size_t first,
   if (floored->describe() == raised->describe()) return 0;
   const Hmm& model = estimate.model;
   const auto log_likelihood = [&](const EmissionsPtr& emissions) {
-    return model.with(emissions).log_likelihood(estimator_.data(), estimator_.execution());
+    return estimator_.log_likelihood(model.with(emissions));
   };
   return (log_likelihood(floored) - log_likelihood(raised)) / std::numbers::ln2;
 }

@@ -23,8 +23,28 @@ class ViterbiTraining : public Estimator {
 
 }  // namespace
 
+Statistics Estimator::recall(const std::function<Hash()>& key,
+                             const std::function<Statistics()>& pass) const {
+  if (!specification_.space().covers_emissions()) return pass();
+  const auto full_key = [&] {
+    std::call_once(fingerprinted_, [this] {
+      fingerprint_ = corpus_ != nullptr ? corpus_->fingerprint() : fingerprint(data_);
+    });
+    return key().mix(fingerprint_).mix(static_cast<std::uint64_t>(specification_.options().method));
+  };
+  return monitor_.checkpoint().recall(full_key, pass);
+}
+
+double Estimator::log_likelihood(const Hmm& model, bool labelled) const {
+  const auto pass = [&]() -> Statistics {
+    if (corpus_ != nullptr) return {corpus_->log_likelihood(model, execution())};
+    return {model.log_likelihood(labelled ? data_ : data_.with_labels({}), execution())};
+  };
+  return recall([&] { return hash_of(model).mix(labelled ? 1 : 2); }, pass).log_likelihood;
+}
+
 Estimate Estimator::evaluate(const Hmm& model) const {
-  Statistics statistics = expect(model);
+  Statistics statistics = recall([&] { return hash_of(model); }, [&] { return expect(model); });
   monitor_.count(statistics.log_likelihood);
   const double objective = statistics.log_likelihood + specification_.log_prior(model);
   return {model, std::move(statistics), objective};
@@ -35,11 +55,12 @@ Estimate Estimator::step(const Estimate& estimate) const {
 }
 
 Statistics Estimator::expect(const Hmm& model) const {
+  if (corpus_ != nullptr) return corpus_->statistics(model, execution());
   return model.statistics(data_, execution());
 }
 
 std::unique_ptr<Estimator> make_estimator(const Specification& specification, const Sequences& data,
-                                          Monitor& monitor) {
+                                          Monitor& monitor, const Corpus* corpus) {
   switch (specification.options().method) {
     case Method::viterbi:
       return std::make_unique<ViterbiTraining>(specification, data, monitor);
@@ -49,7 +70,7 @@ std::unique_ptr<Estimator> make_estimator(const Specification& specification, co
     case Method::gibbs:  // Its chains begin around the best model that EM finds.
       break;
   }
-  return std::make_unique<Estimator>(specification, data, monitor);
+  return std::make_unique<Estimator>(specification, data, monitor, corpus);
 }
 
 }  // namespace onegin::training

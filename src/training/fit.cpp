@@ -85,8 +85,7 @@ double score_of(const Fit& fit, const Estimator& estimator,
 }
 
 void measure(Fit& fit, const Estimator& estimator) {
-  fit.log_likelihood =
-      fit.model.log_likelihood(estimator.data().with_labels({}), estimator.execution());
+  fit.log_likelihood = estimator.log_likelihood(fit.model, false);
   const auto parameters = static_cast<double>(fit.parameters);
   fit.aic = 2 * parameters - 2 * fit.log_likelihood;
   fit.bic = parameters * std::log(estimator.specification().rows()) - 2 * fit.log_likelihood;
@@ -143,14 +142,16 @@ bool better(const Candidate& candidate, const Candidate& other) {
   return alike ? candidate.score < other.score : other.collapsed;
 }
 
-Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& monitor) {
+Fit choose_states(const Sequences& data, const Corpus* corpus, const FitOptions& options,
+                  Monitor& monitor) {
   const StateRange range = states_to_try(data, options);
   const std::vector<ColumnProfile> columns =
       options.textbook ? std::vector<ColumnProfile>{} : profile_columns(data, options);
   const auto fit_with = [&](std::size_t states, const Candidate* rival) {
-    const Specification specification(data, options, states, columns,
-                                      lifted_starts(data, options, states, columns, monitor));
-    return fit_states(*make_estimator(specification, data, monitor), columns, rival);
+    Specification specification(data, options, states, columns,
+                                lifted_starts(data, options, states, columns, monitor));
+    if (corpus != nullptr) specification.set_rows(corpus->rows());
+    return fit_states(*make_estimator(specification, data, monitor, corpus), columns, rival);
   };
   const bool open = range.most == 0;
   Fit best = fit_with(range.least, nullptr);
@@ -181,17 +182,37 @@ Fit choose_states(const Sequences& data, const FitOptions& options, Monitor& mon
   return best;
 }
 
+/// With a corpus, `data` are an excerpt of it.
+Fit fit_watched(const Sequences& data, const Corpus* corpus, const FitOptions& options) {
+  check_options(data, options);
+  check_uncertainty(data, options);
+  Monitor monitor(options.checkpoint);
+  std::optional<Fit> result;
+  monitor.watch([&] { result = choose_states(data, corpus, options, monitor); }, options.progress);
+  monitor.checkpoint().discard();
+  return std::move(*result);
+}
+
 }  // namespace
 }  // namespace training
 
 Fit fit(const Sequences& data, const FitOptions& options) {
-  training::check_options(data, options);
-  training::check_uncertainty(data, options);
-  training::Monitor monitor;
-  std::optional<Fit> result;
-  monitor.watch([&] { result = training::choose_states(data, options, monitor); },
-                options.progress);
-  return std::move(*result);
+  return training::fit_watched(data, nullptr, options);
+}
+
+void check_for_corpus(const FitOptions& options) {
+  const auto refuse = [](std::string_view what) {
+    fail("{} needs all the data in memory at once, and these are in pieces", what);
+  };
+  if (options.method != Method::em) refuse("a method other than em");
+  if (options.criterion != Criterion::bic && options.criterion != Criterion::aic)
+    refuse("a criterion other than bic or aic");
+  if (training::wants_uncertainty(options)) refuse("finding intervals");
+}
+
+Fit fit(const Corpus& corpus, const Sequences& excerpt, const FitOptions& options) {
+  check_for_corpus(options);
+  return training::fit_watched(excerpt, &corpus, options);
 }
 
 }  // namespace onegin

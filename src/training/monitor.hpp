@@ -7,12 +7,17 @@
 #include <string>
 
 #include "onegin/fit.hpp"
+#include "training/checkpoint.hpp"
 
 namespace onegin::training {
 
 /// Carries news from the threads that train to the caller's, and a request to stop back.
 class Monitor {
  public:
+  explicit Monitor(const std::string& checkpoint = "") : checkpoint_(checkpoint) {}
+
+  Checkpoint& checkpoint() { return checkpoint_; }
+
   /// Runs `work`, meanwhile calling `progress`, if there is one, on this thread. What either of
   /// them throws stops both and is rethrown.
   void watch(const std::function<void()>& work,
@@ -25,6 +30,7 @@ class Monitor {
  private:
   Progress latest();
 
+  Checkpoint checkpoint_;
   std::mutex mutex_;
   Progress progress_;
   std::atomic<bool> stopping_ = false;

@@ -136,7 +136,8 @@ void converge(Run& run, const Estimator& estimator, double needed) {
     const double before = run.estimate().statistics.log_likelihood;
     run.advance(run.iterations() + deciding_iterations, options.tolerance);
     const double now = run.estimate().statistics.log_likelihood;
-    const bool costly = run.iterations() * estimator.data().rows() > affordable_rows;
+    const bool costly = estimator.corpus() != nullptr ||
+                        run.iterations() * estimator.data().rows() > affordable_rows;
     if (costly && now + hopeful_laps * (now - before) < needed) return;
   }
 }
@@ -181,9 +182,11 @@ Outcome train(const Estimator& estimator, std::span<const ColumnProfile> columns
     return {std::move(run)};
   }
   const std::vector<Piece> pieces = part_to_search(estimator);
-  if (pieces.empty()) return finish(Search(estimator, columns), estimator, false, needed);
+  if (pieces.empty() && estimator.corpus() == nullptr)
+    return finish(Search(estimator, columns), estimator, false, needed);
   const Excerpt part(estimator.data(), pieces);
-  const auto on_part = make_estimator(specification, part.sequences(), estimator.monitor());
+  const auto on_part = make_estimator(
+      specification, pieces.empty() ? estimator.data() : part.sequences(), estimator.monitor());
   return finish(Search(*on_part, columns), estimator, true, needed);
 }
 

@@ -27,6 +27,8 @@ class Specification {
   const ParameterSpace& space() const { return space_; }
   /// The number of rows, each counted with the weight of its sequence.
   double rows() const { return rows_; }
+  /// For when the data were only an excerpt.
+  void set_rows(double rows) { rows_ = rows; }
   std::size_t free_parameters() const;
 
   /// The nearest model whose probabilities are above their floor and whose start is as specified.

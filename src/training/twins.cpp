@@ -15,7 +15,8 @@ Outcome or_with_twins(Outcome outcome, const Estimator& estimator,
   if (states <= 2 || (!outcome.collapsed && outcome.tempting_columns.empty())) return outcome;
 
   const Specification smaller(estimator.data(), options, states - 1, columns);
-  const auto with_fewer = make_estimator(smaller, estimator.data(), estimator.monitor());
+  const auto with_fewer =
+      make_estimator(smaller, estimator.data(), estimator.monitor(), estimator.corpus());
   const Outcome fewer = or_with_twins(train(*with_fewer, columns), *with_fewer, columns);
   if (fewer.collapsed) return outcome;
 

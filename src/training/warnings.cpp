@@ -71,7 +71,9 @@ void warn_of_idle_states(const Estimate& estimate, const Estimator& estimator,
                          std::span<const std::size_t> order, std::span<const std::size_t> outliers,
                          Warnings& warnings) {
   const Sequences& data = estimator.data();
-  const double row_weight = estimator.specification().rows() / static_cast<double>(data.rows());
+  const double row_weight = estimator.corpus() != nullptr ? 1
+                                                          : estimator.specification().rows() /
+                                                                static_cast<double>(data.rows());
   const std::vector<double> rows = occupancies(estimate);
   if (estimator.specification().options().method == Method::variational) {
     const auto empty =

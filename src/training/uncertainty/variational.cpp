@@ -34,7 +34,13 @@ class Variational final : public Estimator {
 
  private:
   Estimate bound(Hyperparameters belief) const {
-    Statistics statistics = beliefs_.expect(belief, data(), execution().threads);
+    const auto key = [&] {
+      Hash hash = hash_of(specification().reference());
+      for (const auto& [name, values] : belief) hash.add(name).add(values);
+      return hash;
+    };
+    Statistics statistics =
+        recall(key, [&] { return beliefs_.expect(belief, data(), execution().threads); });
     const double objective = statistics.log_likelihood -= beliefs_.divergence(belief);
     monitor().count(objective);
     return {beliefs_.typical(belief), std::move(statistics), objective, std::move(belief)};

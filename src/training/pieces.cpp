@@ -1,0 +1,139 @@
+#include "onegin/pieces.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/hash.hpp"
+#include "base/numbers.hpp"
+#include "base/value_type.hpp"
+
+namespace onegin {
+
+std::vector<Cuts> Pieces::open_cuts(const Hmm& model) const {
+  std::vector<Cuts> cuts(count(), {.exit = unknown_cut(model)});
+  cuts.back().exit.clear();
+  return cuts;
+}
+
+void Pieces::sweep_forward(std::vector<Cuts>& cuts, std::size_t end, const Work& work) const {
+  for (std::size_t index = 0; index < end; ++index) {
+    visit(index, [&](const Sequences& piece) { work(piece.with_cuts(cuts[index])); });
+    if (index + 1 < count()) cuts[index + 1].entry = cuts[index].reached;
+  }
+}
+
+void Pieces::sweep_backward(std::vector<Cuts>& cuts, std::size_t first, const Work& work) const {
+  for (std::size_t index = count(); index-- > first;) {
+    visit(index, [&](const Sequences& piece) { work(piece.with_cuts(cuts[index])); });
+    if (index > 0) cuts[index - 1].exit = cuts[index].returned;
+  }
+}
+
+namespace {
+
+/// Forward work that throws where a sequence dies, and not in the pieces after that.
+Pieces::Work carrying(const Hmm& model, Execution execution) {
+  return [&model, execution](const Sequences& piece) {
+    if (model.log_likelihood(piece, execution) == -infinity) model.statistics(piece, execution);
+  };
+}
+
+}  // namespace
+
+double Pieces::log_likelihood(const Hmm& model, Execution execution) const {
+  std::vector<Cuts> cuts = open_cuts(model);
+  double total = 0;
+  sweep_forward(cuts, count(), [&](const Sequences& piece) {
+    total += model.log_likelihood(piece.with_labels({}), execution);
+  });
+  return total;
+}
+
+Statistics Pieces::statistics(const Hmm& model, Execution execution) const {
+  std::vector<Cuts> cuts = open_cuts(model);
+  std::optional<Statistics> total;
+  sweep_forward(cuts, count() - 1, carrying(model, execution));
+  sweep_backward(cuts, 0, [&](const Sequences& piece) {
+    const Statistics own = model.statistics(piece, execution);
+    total = total ? *total + own : own;
+  });
+  return total.value_or(Statistics());
+}
+
+std::vector<Cuts> Pieces::cuts_for_posteriors(const Hmm& model, Execution execution) const {
+  std::vector<Cuts> cuts = open_cuts(model);
+  sweep_forward(cuts, count() - 1, carrying(model, execution));
+  sweep_backward(cuts, 1, [&](const Sequences& piece) {
+    model.statistics(piece.with_weights({}), execution);
+  });
+  return cuts;
+}
+
+std::vector<Cuts> Pieces::cuts_for_viterbi(const Hmm& model, Execution execution) const {
+  std::vector<Cuts> cuts = open_cuts(model);
+  const Work decode = [&](const Sequences& piece) { model.viterbi(piece, execution); };
+  sweep_forward(cuts, count() - 1, decode);
+  sweep_backward(cuts, 1, decode);
+  return cuts;
+}
+
+std::vector<double> unknown_cut(const Hmm& model) {
+  return std::vector<double>(model.expansion().start.size());
+}
+
+double weighted_rows(const Sequences& data, bool last) {
+  double rows = 0;
+  for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
+    const std::size_t shared = !last && sequence + 1 == data.count() ? 1 : 0;
+    const std::size_t length = data.offsets()[sequence + 1] - data.offsets()[sequence] - shared;
+    rows += static_cast<double>(length) * (data.weights().empty() ? 1 : data.weights()[sequence]);
+  }
+  return rows;
+}
+
+std::uint64_t fingerprint(const Sequences& data) {
+  Hash hash;
+  with_typed(data.values(), data.type(), [&](const auto* values) {
+    hash.add(std::span(values, data.rows() * data.columns()));
+  });
+  return hash.add(data.offsets()).add(data.labels()).add(data.weights()).value();
+}
+
+void CorpusExcerpt::add(const Sequences& piece, std::size_t corpus_rows) {
+  constexpr std::size_t longest_stretch = 1024;
+  constexpr std::size_t shortest_stretch = 32;
+  columns = piece.columns();
+  const std::size_t wanted = std::clamp<std::size_t>((1 << 21) / columns, 1 << 14, 1 << 18);
+  const std::size_t share = std::min(piece.rows(), divide_up(piece.rows() * wanted, corpus_rows));
+  const std::size_t stretch = std::clamp(share, shortest_stretch, longest_stretch);
+  const std::size_t stride = divide_up(piece.rows(), divide_up(share, stretch));
+  const std::span<const std::size_t> offsets = piece.offsets();
+  for (std::size_t place = 0, row = 0; place < piece.rows(); place += stride) {
+    auto next = std::upper_bound(offsets.begin(), offsets.end(), place);
+    // Short sequences are taken whole, as some models hold only from their beginning.
+    row = std::max(row, place - next[-1] <= stretch ? next[-1] : place);
+    for (const std::size_t goal = std::min(row + stretch, piece.rows()); row < goal; ++next) {
+      if (*next <= row) continue;
+      const std::size_t end = *next <= goal + stretch ? *next : goal;
+      if (piece.weights().empty() || piece.weights()[next - offsets.begin() - 1] > 0)
+        copy(piece, row, end);
+      row = end;
+    }
+  }
+}
+
+void CorpusExcerpt::copy(const Sequences& piece, std::size_t first, std::size_t end) {
+  lengths.push_back(end - first);
+  for (std::size_t row = first; row < end; ++row) {
+    for (std::size_t column = 0; column < columns; ++column)
+      values.push_back(piece.value(row, column));
+    if (!piece.labels().empty()) labels.push_back(piece.labels()[row]);
+  }
+}
+
+Sequences CorpusExcerpt::sequences() const {
+  return Sequences(values.data(), ValueType::float64, values.size() / columns, columns, lengths)
+      .with_labels(labels);
+}
+
+}  // namespace onegin
