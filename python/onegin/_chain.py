@@ -256,7 +256,7 @@ class MarkovChain:
         choices = _core.Choices()
         self._native.impose_on(choices)
         arranged = source.arranged(choices)
-        warn_about(arranged)
+        warn_about(_core.warnings(arranged))
         return arranged
 
 

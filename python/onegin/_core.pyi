@@ -29,6 +29,7 @@ def borrow(array: NDArray[Any], lengths: object, /) -> Data | None: ...
 class Table:
     lengths: list[int]
     named: bool
+    def place(self, first: bool, last: bool, /) -> None: ...
     def add_numbers(self, name: str, numbers: Floats, dates: bool, /) -> None: ...
     def add_text(self, name: str, codes: NDArray[np.int32], texts: list[str], /) -> None: ...
 
@@ -47,6 +48,7 @@ class Choices:
     families: dict[str, str]
     dates: Enum
     gaps: Enum
+    def expect(self, schema: Schema, /) -> None: ...
     def match(self, model: Hmm, /) -> None: ...
 
 def arrange(table: Table, choices: Choices, /) -> Data: ...
@@ -252,6 +254,33 @@ def residuals(
 def emission_lattice(emissions: Emissions, data: Data, /) -> Floats: ...
 def lattices(model: Hmm, log_likelihoods: Data, /) -> tuple[Floats, Floats]: ...
 
+# pieces.cpp
+
+class Cuts:
+    reached: list[float]
+    returned: list[float]
+    def __init__(self, entry: list[float], exit: list[float], /) -> None: ...
+
+class Corpus:
+    passes: object
+    rows: float
+    fingerprint: int
+    schema: Schema
+    families: list[str]
+    warnings: list[str]
+    def set_excerpt(self, values: Floats, lengths: list[int], labels: list[int], /) -> None: ...
+
+class Files: ...
+
+def files(path: str, choices: Choices, threads: int, /) -> Files: ...
+def score_files(model: Hmm, files: Files, /) -> tuple[float, list[str]]: ...
+def unknown_cut(model: Hmm, /) -> list[float]: ...
+def as_piece(data: Data, cuts: Cuts, labelled: bool, /) -> Data: ...
+def schema_of(data: Data, /) -> Schema: ...
+def with_interval(schema: Schema, unit: int, size: float, /) -> Schema: ...
+def survey(data: Data, /) -> tuple[list[str], int, float, int, float, int]: ...
+def excerpt_of(data: Data, corpus_rows: int, /) -> tuple[Floats, list[int], list[int]]: ...
+
 # fit.cpp
 
 Covariance: type[Enum]
@@ -288,6 +317,7 @@ class FitOptions:
     textbook: bool
     effort: float
     max_iterations: int
+    checkpoint: str
     tolerance: float
     uncertainty: UncertaintyOptions
     seed: int
@@ -301,7 +331,10 @@ class Fit:
     uncertainty: Uncertainty
 
 def fit(
-    data: Data, options: FitOptions, report: Callable[[int, str, int, float], object] | None, /
+    data: Data | Files | Corpus,
+    options: FitOptions,
+    report: Callable[[int, str, int, float], object] | None,
+    /,
 ) -> Fit: ...
 
 # chain.cpp

@@ -46,6 +46,9 @@ class DataOptions(TypedDict, total=False):
 class Source:
     """Data in any form, as an array, a frame or a path, with the lengths of its sequences."""
 
+    first = last = True
+    """Whether they are the first and the last piece of some larger data."""
+
     def __init__(
         self, data: Data, lengths: ArrayLike | None, options: DataOptions, model: _core.Hmm | None
     ) -> None:
@@ -56,9 +59,7 @@ class Source:
         self.lengths = None if lengths is None else integers(lengths, "lengths", 0, np.int64)
         self.values: Any = data
         self.model = model
-        if isinstance(data, os.PathLike) or (
-            isinstance(data, str) and data.endswith(FILE_SUFFIXES)
-        ):
+        if is_path(data):
             self.values = os.fspath(data)
         elif _is_list_of_sequences(data, None if model is None else model.columns):
             if lengths is not None:
@@ -70,6 +71,9 @@ class Source:
 
     def is_array(self) -> bool:
         return isinstance(self.values, np.ndarray)
+
+    def is_path(self) -> bool:
+        return isinstance(self.values, str)
 
     def is_plain(self) -> bool:
         """Whether the data are numbers that need no arranging."""
@@ -95,6 +99,18 @@ class Source:
 
     def arranged(self, choices: _core.Choices) -> _core.Data:
         """Any data, by way of a table."""
+        roles = self._choose(choices)
+        if self.is_path():
+            return _core.read(self.values, choices)
+        return _core.arrange(self._table(choices, roles), choices)
+
+    def files(self, choices: _core.Choices, threads: int) -> _core.Files:
+        """Files that may be too large to read whole."""
+        self._choose(choices)
+        return _core.files(self.values, choices, threads)
+
+    def _choose(self, choices: _core.Choices) -> list[str]:
+        """Completes the choices, and returns the roles that were given as values."""
         options = self.options
         if self.model is not None:
             choices.match(self.model)
@@ -102,15 +118,14 @@ class Source:
         choices.dates = choice(_core.DateOrder, options.get("dates", "automatic"), "dates")
         choices.gaps = choice(_core.Gaps, options.get("gaps", "missing"), "gaps")
         roles = self._name_roles(choices)
-        if not isinstance(self.values, str):
-            return _core.arrange(self._table(choices, roles), choices)
-        if roles or self.lengths is not None:
+        if self.is_path() and (roles or self.lengths is not None):
             raise Error("a file is divided and labelled by its own columns; give their names")
-        return _core.read(self.values, choices)
+        return roles
 
     def _table(self, choices: _core.Choices, roles: list[str]) -> _core.Table:
         table = _core.Table()
         table.named = not self.is_array()
+        table.place(self.first, self.last)
         if self.lengths is not None:
             if self.lengths.sum() != len(self.values):
                 raise Error(
@@ -169,12 +184,16 @@ class Source:
         return values
 
 
-def warn_about(data: _core.Data) -> None:
+def is_path(data: Data) -> bool:
+    return isinstance(data, os.PathLike) or (isinstance(data, str) and data.endswith(FILE_SUFFIXES))
+
+
+def warn_about(messages: list[str]) -> None:
     """Issues the table's warnings at the line that called into this package."""
     level, frame = 1, sys._getframe()
     while frame.f_back is not None and frame.f_globals.get("__package__") == __package__:
         level, frame = level + 1, frame.f_back
-    for message in _core.warnings(data):
+    for message in messages:
         warnings.warn(message, stacklevel=level)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -113,6 +114,7 @@ def fit(
     chains: int = 4,
     draws: int = 1000,
     burn_in: int = 500,
+    checkpoint: str | os.PathLike[str] = "",
     seed: int = 0,
     threads: int = 0,
     progress: bool | Callable[[Progress], object] = False,
@@ -163,6 +165,7 @@ def fit(
         chains: Of Gibbs sampling.
         draws: That each chain keeps.
         burn_in: Draws that each chain discards first.
+        checkpoint: A file in which a long fit keeps its work, to resume if it is run again.
         seed: Of the search and of all draws.
         threads: 0 means every core.
         progress: True for a bar on standard error, or a function that is called with a `Progress`.
@@ -207,16 +210,21 @@ def fit(
         count(burn_in, "burn_in"),
         hyperparameters(posterior),
     )
+    options.checkpoint = os.fspath(checkpoint)
     options.seed = count(seed, "seed")
     options.threads = count(threads, "threads")
 
+    if isinstance(data, _core.Corpus):
+        return _result(_run(data, options, progress))
     source = Source(data, lengths, data_options, options.init)
     given = source.names(regressors) + source.names(covariates)
     if not given and source.is_plain() and _needs_no_table(source, family, init):
         options.emissions.families = names(family or ())
         return _result(_run(source.borrowed(), options, progress))
-    choices = _families(source, family)
+    choices = chosen_families(source, family)
     choices.regressors, choices.covariates = source.names(regressors), source.names(covariates)
+    if source.is_path():
+        return _result(_run(source.files(choices, options.threads), options, progress))
     return _result(_run(source.arranged(choices), options, progress))
 
 
@@ -242,7 +250,7 @@ def _needs_no_table(source: Source, family: Family, init: HMM | None) -> bool:
     return all(len(np.unique(column[column == column])) > 2 for column in head)
 
 
-def _families(source: Source, family: Family) -> _core.Choices:
+def chosen_families(source: Source, family: Family) -> _core.Choices:
     choices = _core.Choices()
     if isinstance(family, Mapping):
         choices.families = {source.name(column): name for column, name in family.items()}
@@ -256,7 +264,9 @@ def _families(source: Source, family: Family) -> _core.Choices:
 
 
 def _run(
-    data: _core.Data, options: _core.FitOptions, progress: bool | Callable[[Progress], object]
+    data: _core.Data | _core.Files | _core.Corpus,
+    options: _core.FitOptions,
+    progress: bool | Callable[[Progress], object],
 ) -> _core.Fit:
     if callable(progress):
         return _core.fit(data, options, lambda *stand: progress(Progress(*stand)))

@@ -12,7 +12,7 @@ import numpy as np
 from . import _core, _symbols
 from ._arguments import Floats, States, count, floats, integers, names
 from ._custom import Adapter, CustomEmissions
-from ._data import Data, DataOptions, Source, warn_about
+from ._data import Data, DataOptions, Source, is_path, warn_about
 from ._emissions import Categorical, Emissions, show
 from ._errors import Error
 from ._statistics import Statistics, estimation
@@ -183,6 +183,12 @@ class HMM:
         **options: Unpack[DataOptions],
     ) -> float:
         """Summed over the sequences, each times its weight; -inf if one is impossible."""
+        if type(data) is not np.ndarray and is_path(data):
+            source = Source(data, lengths, options, self._native)
+            files = source.files(_core.Choices(), count(threads, "threads"))
+            total, messages = _core.score_files(self._native, files)
+            warn_about(messages)
+            return total
         return self._native.log_likelihood(self._read(data, lengths, options), threads)
 
     def log_likelihoods(
@@ -485,7 +491,7 @@ class HMM:
         if source.is_plain() and self._takes_indices:
             return source.borrowed()
         arranged = source.arranged(_core.Choices())
-        warn_about(arranged)
+        warn_about(_core.warnings(arranged))
         return arranged
 
 

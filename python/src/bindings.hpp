@@ -28,6 +28,7 @@ void bind_uncertainty(nb::module_& module);
 void bind_lattices(nb::module_& module);
 void bind_streams(nb::module_& module);
 void bind_structure(nb::module_& module);
+void bind_pieces(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_chain(nb::module_& module);
 

@@ -68,6 +68,12 @@ void Data::set_weights(const Array<double>& weights) {
   weights_ = weights;
 }
 
+Data Data::as_piece(Cuts& cuts, bool labelled) const {
+  Data piece = *this;
+  piece.sequences_ = (labelled ? sequences_ : sequences_.with_labels({})).with_cuts(cuts);
+  return piece;
+}
+
 std::vector<State> Data::per_step(const Array<State>& states) const {
   if (!dataset_) return vector_of(states);
   if (states.size() != dataset_->rows()) {

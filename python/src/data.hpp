@@ -21,6 +21,9 @@ class Data {
   void set_labels(const Array<State>& labels);
   void set_weights(const Array<double>& weights);
 
+  /// The same data, with or without their labels, between borrowed cuts.
+  Data as_piece(Cuts& cuts, bool labelled) const;
+
   /// Null for an array.
   const Dataset* dataset() const { return dataset_.get(); }
 
@@ -44,7 +47,7 @@ class Data {
   Values values_;
   Array<State> labels_;
   Array<double> weights_;
-  std::unique_ptr<const Dataset> dataset_;
+  std::shared_ptr<const Dataset> dataset_;
   Sequences sequences_;
 };
 

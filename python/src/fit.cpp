@@ -8,6 +8,7 @@
 
 #include "data.hpp"
 #include "onegin/summary.hpp"
+#include "pieces.hpp"
 
 namespace onegin::python {
 namespace {
@@ -38,6 +39,16 @@ Fit fit_data(const Data& data, FitOptions options, nb::handle report) {
   options.progress = Observer(report);
   if (data.dataset() != nullptr) return without_gil([&] { return fit(*data.dataset(), options); });
   return data.run([&](const Sequences& sequences) { return fit(sequences, options); });
+}
+
+Fit fit_files(const Files& files, FitOptions options, nb::handle report) {
+  options.progress = Observer(report);
+  return without_gil([&] { return fit(files, options).fit; });
+}
+
+Fit fit_corpus(const RemoteCorpus& corpus, FitOptions options, nb::handle report) {
+  options.progress = Observer(report);
+  return without_gil([&] { return corpus.train(options); });
 }
 
 void bind_choices(nb::module_& module) {
@@ -99,6 +110,7 @@ void bind_options(nb::module_& module) {
       .def_rw("max_iterations", &FitOptions::max_iterations)
       .def_rw("tolerance", &FitOptions::tolerance)
       .def_rw("uncertainty", &FitOptions::uncertainty)
+      .def_rw("checkpoint", &FitOptions::checkpoint)
       .def_rw("seed", &FitOptions::seed)
       .def_rw("threads", &FitOptions::threads);
 }
@@ -137,6 +149,8 @@ void bind_fit(nb::module_& module) {
   bind_options(module);
   bind_results(module);
   module.def("fit", fit_data, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("fit", fit_files, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("fit", fit_corpus, nb::arg(), nb::arg(), nb::arg().none());
 }
 
 }  // namespace onegin::python

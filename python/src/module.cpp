@@ -58,6 +58,7 @@ NB_MODULE(_core, module) {
   python::bind_lattices(module);
   python::bind_streams(module);
   python::bind_structure(module);
+  python::bind_pieces(module);
   python::bind_fit(module);
   python::bind_chain(module);
 }

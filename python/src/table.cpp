@@ -44,6 +44,10 @@ void bind_table(nb::module_& module) {
       .def(nb::init<>())
       .def_rw("lengths", &Table::lengths)
       .def_rw("named", &Table::named)
+      .def("place",
+           [](Table& self, bool first, bool last) {
+             self.position = {first, last};
+           })
       .def("add_numbers", add_numbers)
       .def("add_text", add_text);
 
@@ -66,6 +70,7 @@ void bind_table(nb::module_& module) {
       .def_rw("families", &Choices::families)
       .def_rw("dates", &Choices::dates)
       .def_rw("gaps", &Choices::gaps)
+      .def("expect", [](Choices& self, const Schema& schema) { self.model = schema; })
       .def("match", [](Choices& self, const Hmm& model) { self.model = full_schema(model); });
 
   module.def("arrange", arrange);
