@@ -18,6 +18,9 @@ constexpr double usual_lap = 7;
 constexpr double least_breadth = 0.6;
 constexpr double most_breadth = 3;
 constexpr double most_moves = 48;
+/// Beyond this many groups each pass is dear, so there are fewer attempts and rounds, not more.
+constexpr double usual_most_groups = 10;
+constexpr double least_rounds = 3;
 
 constexpr double usual_part_rows = 1 << 15;
 constexpr std::size_t part_rows_per_parameter = 50;
@@ -40,11 +43,15 @@ Effort effort_for(const Estimator& estimator, std::size_t groups) {
   if (groups == 1 || (!labels.empty() && std::ranges::count(labels, unlabelled) == 0)) {
     return {.starts = mixtures == 1 ? 1 : count_of(usual_starts * breadth / 2), .lap = lap};
   }
-  const std::size_t attempts = count_of(breadth);
-  const double share = breadth / static_cast<double>(attempts);
+  const double thrift = std::min(1.0, usual_most_groups / static_cast<double>(groups));
+  const std::size_t attempts = count_of(breadth * thrift);
+  const double share =
+      std::max(breadth * thrift, least_breadth * options.effort) / static_cast<double>(attempts);
+  const double rounds =
+      std::max(static_cast<double>(2 * groups + 2) * thrift * thrift, least_rounds);
   const double moves =
       std::min(usual_moves_per_group * static_cast<double>(groups + 1), most_moves);
-  return {attempts, count_of(usual_starts * share), count_of(moves * share), 2 * groups + 2, lap};
+  return {attempts, count_of(usual_starts * share), count_of(moves * share), count_of(rounds), lap};
 }
 
 std::vector<Piece> part_to_search(const Estimator& estimator) {

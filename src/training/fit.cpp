@@ -29,6 +29,9 @@ namespace {
 constexpr std::size_t most_unasked_states = 12;
 constexpr std::size_t patience = 2;
 
+/// A search keeps dozens of models with their statistics.
+constexpr std::size_t most_parameters_to_search = 5'000'000;
+
 constexpr std::size_t folds = 4;
 constexpr std::size_t pieces_per_fold = 3;
 
@@ -151,6 +154,12 @@ Fit choose_states(const Sequences& data, const Corpus* corpus, const FitOptions&
     Specification specification(data, options, states, columns,
                                 lifted_starts(data, options, states, columns, monitor));
     if (corpus != nullptr) specification.set_rows(corpus->rows());
+    if (!options.init && specification.free_parameters() > most_parameters_to_search) {
+      fail(
+          "{} states would have {} parameters, too many to search for; the limit without init is "
+          "{}",
+          states, specification.free_parameters(), most_parameters_to_search);
+    }
     return fit_states(*make_estimator(specification, data, monitor, corpus), columns, rival);
   };
   const bool open = range.most == 0;

@@ -12,7 +12,10 @@ Outcome or_with_twins(Outcome outcome, const Estimator& estimator,
                       std::span<const ColumnProfile> columns) {
   const FitOptions& options = estimator.specification().options();
   const std::size_t states = estimator.specification().reference().states();
-  if (states <= 2 || (!outcome.collapsed && outcome.tempting_columns.empty())) return outcome;
+  // Each state fewer costs another search, which only small models can afford.
+  constexpr std::size_t most_states = 12;
+  if (states <= 2 || states > most_states) return outcome;
+  if (!outcome.collapsed && outcome.tempting_columns.empty()) return outcome;
 
   const Specification smaller(estimator.data(), options, states - 1, columns);
   const auto with_fewer =

@@ -110,3 +110,8 @@ def test_progress_goes_to_a_bar_or_a_function(plane, capsys):
 def test_bad_options_are_explained(options, message):
     with pytest.raises(onegin.Error, match=message):
         onegin.fit([1.0, 4.0, 2.0, 8.0], **options)
+
+
+def test_a_search_too_large_to_hold_is_refused():
+    with pytest.raises(onegin.Error, match="too many to search for"):
+        onegin.fit(np.array([0, 1, 2, 3_000_000]), states=2, family="categorical")

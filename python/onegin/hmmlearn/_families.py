@@ -27,6 +27,8 @@ from ._arrays import (
 
 Layout = list[tuple[int, int]]
 
+MOST_SYMBOLS = 1 << 24
+
 
 class Family(ABC):
     """A view of the emission attributes of `model`, which may be one of hmmlearn's own."""
@@ -144,6 +146,8 @@ class CategoricalFamily(Family):
 
     def set_n_features(self, X: Rows) -> None:
         symbols = int(_whole_numbers(X).max()) + 1
+        if symbols > MOST_SYMBOLS:
+            raise Error(f"X holds the symbol {symbols - 1}; number the symbols from 0 without gaps")
         if self.model.n_features is None:
             assigned = np.shape(getattr(self.model, "emissionprob_", ()))[1:]
             self.model.n_features = max((symbols, *assigned))
