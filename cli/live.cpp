@@ -1,35 +1,15 @@
 #include <unistd.h>
 
-#include <chrono>
 #include <memory>
 
 #include "commands.hpp"
 #include "common.hpp"
+#include "keeper.hpp"
 #include "onegin/model_file.hpp"
 #include "onegin/streams.hpp"
 
 namespace onegin::cli {
 namespace {
-
-/// Keeps a file up to date without spending the time of a fast stream on it.
-class Saver {
- public:
-  explicit Saver(std::function<void()> save) : save_(std::move(save)) {}
-
-  void operator()() {
-    if (Clock::now() < due_) return;
-    const Clock::time_point begun = Clock::now();
-    save_();
-    due_ = Clock::now() +
-           std::max<Clock::duration>(std::chrono::milliseconds(100), 10 * (Clock::now() - begun));
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  std::function<void()> save_;
-  Clock::time_point due_;
-};
 
 /// What the commands that read a table as it arrives share.
 struct Live {
@@ -69,21 +49,17 @@ struct Filter : Live {
     if (options.lag && viterbi) throw UsageError("give --lag or --viterbi, not both");
     if (viterbi && !options.max_delay) options.max_delay = Decoder::default_delay;
     Streams streams(follow());
-    const auto save = [&] {
-      if (!state_path.empty()) streams.save(state_path);
-    };
-    if (!state_path.empty()) Output::check(state_path);
-    if (access(state_path.c_str(), F_OK) == 0) streams.load(state_path);
-    options.answered = Saver(save);
-    Output output(output_path);
-    try {
+    const auto answer = [&](const std::function<void()>& answered) {
+      options.answered = answered;
+      Output output(output_path);
       filter_table(output, streams, table(), options);
-    } catch (const Error&) {
-      save();
-      throw;
-    }
-    output.commit();
-    save();
+      output.commit();
+    };
+    if (state_path.empty()) return answer({});
+    if (state_path == "-") throw UsageError("--state needs a file");
+    if (access(state_path.c_str(), F_OK) == 0) streams.load(state_path);
+    Output::check(state_path);
+    keep_saving(answer, [&] { streams.save(state_path); });
   }
 };
 
@@ -92,11 +68,16 @@ struct Update : Live {
 
   void run() {
     OnlineFit fit(follow(), options);
+    const auto learn = [&](const std::function<void()>& taken) {
+      learn_table(fit, table(), taken);
+    };
+    const auto write = [&] {
+      if (fit.rows() > 0) save(fit.model(), output_path);
+    };
     Output::check(output_path);
-    learn_table(fit, table(), Saver([&] {
-                  if (output_path != "-") save(fit.model(), output_path);
-                }));
-    save(fit.model(), output_path);
+    if (output_path != "-") return keep_saving(learn, write);
+    learn([] {});
+    write();
   }
 };
 

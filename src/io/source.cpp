@@ -106,10 +106,8 @@ void Source::read_more() {
 
 void Source::read_waiting(std::string& bytes) {
   std::array<char, chunk_size / 4> buffer;
-  ssize_t count = 0;
-  while ((count = read(descriptor_, buffer.data(), buffer.size())) < 0) {
-    if (errno != EINTR) fail("cannot read {}: {}", name_, std::strerror(errno));
-  }
+  const ssize_t count = read(descriptor_, buffer.data(), buffer.size());
+  if (count < 0) fail("cannot read {}: {}", name_, std::strerror(errno));
   bytes.append(buffer.data(), count);
   ended_ = count == 0;
 }

@@ -1,5 +1,6 @@
 #include "kernels/exponentiate.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "kernels/dispatch.hpp"
@@ -34,22 +35,41 @@ void find_largest(const double* logs, std::size_t tiles, std::size_t states, dou
   }
 }
 
+HWY_INLINE Vector floored_likelihood(Vector log, Vector offset) {
+  const Vector relative = hn::Max(hn::Sub(log, offset), splat(std::log(likelihood_floor)));
+  return hn::IfThenZeroElse(hn::Eq(log, splat(-infinity)), exp_in_range(relative));
+}
+
 }  // namespace
 
 void exponentiate(double* values, std::size_t tiles, std::size_t states, double* offsets) {
-  const Vector least = splat(std::log(likelihood_floor));
   find_largest(values, tiles, states, offsets);
   for (std::size_t tile = 0; tile < tiles; ++tile, offsets += lanes) {
     for (std::size_t state = 0; state < states; ++state, values += lanes) {
       ONEGIN_UNROLL
       for (std::size_t lane = 0; lane < lanes; lane += vector_size) {
-        const Vector value = load(values + lane);
-        const Vector relative = hn::Max(hn::Sub(value, load(offsets + lane)), least);
-        store(hn::IfThenZeroElse(hn::Eq(value, splat(-infinity)), exp_in_range(relative)),
-              values + lane);
+        store(floored_likelihood(load(values + lane), load(offsets + lane)), values + lane);
       }
     }
   }
+}
+
+double exponentiate_lane(const double* logs, std::size_t states, double* out) {
+  double top = std::numeric_limits<double>::lowest();
+  for (std::size_t first = 0; first < states; first += vector_size) {
+    // Blended in a register, as a vector cannot be loaded at once from several small stores.
+    Vector gathered = splat(-infinity);
+    for (std::size_t lane = std::min(vector_size, states - first); lane-- > 0;) {
+      const double log = logs[(first + lane) * lanes];
+      top = std::max(top, log);
+      gathered = hn::IfThenElse(hn::FirstN(tag, lane + 1), splat(log), gathered);
+    }
+    store(gathered, out + first);
+  }
+  for (std::size_t first = 0; first < states; first += vector_size) {
+    store(floored_likelihood(load(out + first), splat(top)), out + first);
+  }
+  return top;
 }
 
 void exponentiate_wide(const double* logs, std::size_t tiles, std::size_t states, double* out,
@@ -78,7 +98,12 @@ HWY_AFTER_NAMESPACE();
 namespace onegin::kernels {
 
 HWY_EXPORT(exponentiate);
+HWY_EXPORT(exponentiate_lane);
 HWY_EXPORT(exponentiate_wide);
+
+double exponentiate_lane(const double* logs, std::size_t states, double* out) {
+  return ONEGIN_DISPATCH(exponentiate_lane)(logs, states, out);
+}
 
 void exponentiate(double* values, std::size_t tiles, std::size_t states, double* offsets) {
   ONEGIN_DISPATCH(exponentiate)(values, tiles, states, offsets);

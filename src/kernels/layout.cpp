@@ -45,6 +45,18 @@ Irregular classify(const double* values, std::size_t count) {
   return {!hn::AllFalse(tag, missing), !hn::AllFalse(tag, infinite)};
 }
 
+/// A live stream's one row, in every lane.
+Irregular repeat_row(std::span<const double> row, double* out) {
+  Irregular found;
+  for (const double value : row) {
+    for (std::size_t part = 0; part < vectors_per_tile; ++part, out += vector_size) {
+      store(splat(value), out);
+    }
+    found = {found.missing || std::isnan(value), found.infinite || std::isinf(value)};
+  }
+  return found;
+}
+
 /// Returns whether every value is finite.
 template <class T>
 bool gather_typed(const T* values, const RowTable& table, const Block& block, double* out) {
@@ -196,6 +208,9 @@ struct LookUp {
 }  // namespace
 
 Irregular gather(const RowTable& table, const Block& block, double* out) {
+  if (table.rows == 1 && block.tiles == 1 && table.type == ValueType::float64) {
+    return repeat_row({static_cast<const double*>(table.values), table.columns}, out);
+  }
   const bool finite = with_typed(table.values, table.type, [&](const auto* values) {
     return gather_typed(values, table, block, out);
   });

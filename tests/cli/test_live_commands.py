@@ -2,6 +2,7 @@ import csv
 import json
 import math
 import select
+import signal
 import subprocess
 
 import pytest
@@ -42,7 +43,7 @@ def model(onegin):
     return onegin.write("model.json", MODEL)
 
 
-def converse(onegin, arguments, lines):
+def converse(onegin, arguments, lines, terminate=False):
     """Sends each line only once the one before has been answered."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     replies = []
@@ -51,7 +52,10 @@ def converse(onegin, arguments, lines):
             child.stdin.write(line.encode() + b"\n")
             assert select.select([child.stdout], [], [], 30)[0], f"no answer to {line}"
             replies.append(child.stdout.readline().decode())
-    assert child.returncode == 0
+        if terminate:
+            child.terminate()
+            child.wait(30)
+    assert child.returncode == (-signal.SIGTERM if terminate else 0)
     return list(csv.DictReader(replies))
 
 
@@ -67,6 +71,19 @@ def test_files_and_pipes_with_and_without_a_header(onegin, model):
     expected = list(by_hand(VALUES))
     assert answers(onegin.table("filter", model, onegin.write("a.csv", column(VALUES)))) == expected
     assert answers(onegin.table("filter", model, input=column(VALUES)[2:-1])) == expected
+
+
+def test_missing_cells_in_columns_that_are_met_by_position(onegin, examples):
+    lines = ["2,NA", ",", "NA,3", "6,1.4"]
+    whole = onegin.run("filter", examples / "machine.json", onegin.write("a.csv", "\n".join(lines)))
+    rows = converse(onegin, [examples / "machine.json"], ["power,vibration", *lines])
+    bare = converse(
+        onegin, [examples / "machine.json"], [*lines, lines[0]]
+    )  # One reply is the header.
+    assert [row["p_idle"] for row in rows] == [
+        line.split(",")[3] for line in whole.stdout.split()[1:]
+    ]
+    assert [row["p_idle"] for row in bare] == [row["p_idle"] for row in rows]
 
 
 def test_state_resumes_across_a_gap_in_time(onegin):
@@ -92,6 +109,12 @@ def test_rows_before_a_bad_one_are_answered(onegin, model, cell):
     result = onegin.run("filter", model, input=column([*VALUES, cell, 2]), status=1)
     assert answers(csv.DictReader(result.stdout.splitlines())) == list(by_hand(VALUES))
     assert 'line 14, column "x"' in result.stderr
+
+
+def test_state_is_saved_on_termination(onegin, model):
+    first = converse(onegin, [model, "--state", "state.json"], ["x", *map(str, VALUES[:5])], True)
+    rest = onegin.table("filter", model, "--state", "state.json", input=column(VALUES[5:]))
+    assert answers(first + rest) == list(by_hand(VALUES))
 
 
 def test_a_damaged_state_is_refused_and_kept(onegin, model):

@@ -72,16 +72,17 @@ class Answers {
 
   /// Answers the rows that still wait, with what is known.
   void finish() {
+    flush();
     for (Track& own : tracks_) {
       if (own.smoother) release(own, own.smoother->rest());
       if (own.decoder) release(own, own.decoder->rest());
     }
+    flush();
   }
 
   void flush() {
     output_.write(text_);
     text_.clear();
-    if (options_.answered) options_.answered();
   }
 
  private:
@@ -178,13 +179,13 @@ void filter_table(Output& output, Streams& streams, const LiveInput& input,
                           [&](const io::Arrival& arrival) {
                             answers.take(arrival);
                             answers.flush();
+                            if (options.answered) options.answered();
                           }});
-    answers.finish();
   } catch (const Error&) {
-    answers.flush();
+    answers.finish();
     throw;
   }
-  answers.flush();
+  answers.finish();
 }
 
 void learn_table(OnlineFit& fit, const LiveInput& input, const std::function<void()>& taken) {
@@ -208,6 +209,7 @@ void learn_table(OnlineFit& fit, const LiveInput& input, const std::function<voi
   };
   io::read_live(input, {[](const std::vector<std::string>& /*names*/) {}, take});
   fit.finish();
+  if (fit.rows() == 0) fail("there are no rows to learn from");
 }
 
 }  // namespace onegin

@@ -105,33 +105,46 @@ class LiveReader {
     const Excerpt excerpt = delimiter == 0 ? best_excerpt(opening_) : Excerpt(opening_, delimiter);
     if (excerpt.width == 0) return false;
     const Header header = find_header(excerpt, input_.reading.header, choices_);
-    if (!std::exchange(announced_, true)) listener_.header(header.names);
-    if (header.first_record == excerpt.records.size()) return false;
+    const bool has_rows = header.first_record < excerpt.records.size();
+    // Only the rows can show whether a space parts two names or lies within one.
+    if ((has_rows || excerpt.delimiter != ' ') && !std::exchange(announced_, true)) {
+      listener_.header(header.names);
+    }
+    if (!has_rows) return false;
 
     const std::string file = layout_.file;
     layout_ = plan_layout(excerpt, header, choices_, input_.reading);
     layout_.file = file;
     named_ = header.present;
-    skip_indices();
+    settle_columns();
     const std::size_t start = excerpt.records[header.first_record].offset;
     chunk.line = excerpt.records[header.first_record].line;
     chunk.text = opening_.substr(start);
     return true;
   }
 
-  /// A few rows cannot show which columns only index them, so that goes by the name and the kind.
-  void skip_indices() {
-    std::vector<std::string> used = wanted_columns(choices_);
-    used.push_back(or_else(choices_.by, choices_.model->by));
-    used.push_back(or_else(choices_.time, choices_.model->time));
-    std::erase(used, "");
+  /// A few rows cannot show which columns are empty or only index them, so that goes by the name
+  /// and the kind, and columns that are met by position are chosen once.
+  void settle_columns() {
+    const Schema& model = *choices_.model;
+    const std::vector<std::string> wanted = wanted_columns(choices_);
+    std::vector<std::string> roles = {or_else(choices_.by, model.by),
+                                      or_else(choices_.time, model.time)};
+    std::erase(roles, "");
+    std::vector<std::string> free;
     for (Field& field : layout_.fields) {
+      if (field.kind == Kind::skipped || find_name(roles, field.name)) continue;
       const bool index =
           field.kind == Kind::date || field.name.empty() || is_name_of_time(field.name);
-      if (index && !find_name(used, field.name) &&
-          layout_.fields.size() > choices_.model->columns.size()) {
+      if (index && !find_name(wanted, field.name) && layout_.fields.size() > model.columns.size()) {
         field.kind = Kind::skipped;
+      } else {
+        free.push_back(field.name);
       }
+    }
+    const bool by_position = !named_ || wanted.empty() || wanted[0] == name_by_position(0);
+    if (by_position && choices_.columns.empty() && free.size() == model.columns.size()) {
+      choices_.columns = free;
     }
   }
 

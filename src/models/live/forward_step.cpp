@@ -75,7 +75,8 @@ class Trial {
 
   /// Returns the row's log-likelihood.
   double commit(Arithmetic arithmetic) {
-    state_.predicted.assign(predicted(), predicted() + kernels::planes(arithmetic) * nodes_);
+    state_.predicted.resize(kernels::planes(arithmetic) * nodes_);
+    std::copy_n(predicted(), state_.predicted.size(), state_.predicted.begin());
     if (arithmetic == Arithmetic::wide) narrow(state_.predicted, states_, nodes_);
     const double factor = 1 / total_;
     for (std::size_t state = 0; state < states_; ++state) {
@@ -93,7 +94,9 @@ class Trial {
   double sweep(Arithmetic arithmetic, RowEvidence& evidence, std::size_t row) {
     double* emissions = memory_.data() + 2 * room_;
     double offset = evidence.load(arithmetic, row, emissions);
-    kernels::Totals totals{.lowest = {1}};
+    thread_local kernels::Totals totals;  // Clearing all its lanes would take a tenth of the step.
+    totals.scale[0] = 0;
+    totals.lowest[0] = 1;
     kernels::sweep(
         arithmetic, 1, operators_.fastest(arithmetic, inference::Direction::forward, 1),
         {.count = 1, .emissions = {emissions}, .offsets = {&offset}, .filtered = {filtered()}},

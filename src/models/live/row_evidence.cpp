@@ -9,32 +9,30 @@ namespace onegin {
 using kernels::Arithmetic;
 
 RowEvidence::RowEvidence(const Emissions& emissions, const Sequences& data)
-    : observed_(emissions, data),
-      states_(emissions.states()),
-      tiles_(3 * (1 + 2 * states_) * lanes) {}
+    : observed_(emissions, data), states_(emissions.states()), logs_(states_ * lanes) {}
 
 double RowEvidence::load(Arithmetic arithmetic, std::size_t row, double* out) {
-  double* tile = tile_of(arithmetic);
-  std::size_t& end = ends_[static_cast<std::size_t>(arithmetic)];
-  if (row >= end) {
-    evaluate(arithmetic, row, tile);
-    end = row + lanes;
+  if (row >= end_) {
+    kernels::Block block;
+    block.tiles = 1;
+    std::iota(block.first.begin(), block.first.end(), row);
+    observed_.log_likelihoods(block, logs_.data());
+    end_ = row + lanes;
   }
-  const double* lane = tile + (row + lanes - end);
-  for (std::size_t at = 0; at < kernels::planes(arithmetic) * states_; ++at) {
-    out[at] = lane[(1 + at) * lanes];
-  }
-  return arithmetic == Arithmetic::best ? 0 : *lane;
+  const std::size_t lane = row + lanes - end_;
+  if (arithmetic == Arithmetic::scaled)
+    return kernels::exponentiate_lane(&logs_[lane], states_, out);
+  if (arithmetic == Arithmetic::wide) return load_wide(lane, out);
+  for (std::size_t state = 0; state < states_; ++state) out[state] = logs_[state * lanes + lane];
+  return 0;
 }
 
-void RowEvidence::evaluate(Arithmetic arithmetic, std::size_t first, double* tile) const {
-  kernels::Block block{.tiles = 1};
-  std::iota(block.first.begin(), block.first.end(), first);
-  if (arithmetic == Arithmetic::scaled) return observed_.likelihoods(block, tile + lanes, tile);
-  if (arithmetic == Arithmetic::best) return observed_.log_likelihoods(block, tile + lanes);
-  const Scratch<> logs(states_ * lanes);
-  observed_.log_likelihoods(block, logs.data());
-  kernels::exponentiate_wide(logs.data(), 1, states_, tile + lanes, tile);
+double RowEvidence::load_wide(std::size_t lane, double* out) const {
+  const Scratch<> tile((2 * states_ + 1) * lanes);
+  double* offsets = &tile[2 * states_ * lanes];
+  kernels::exponentiate_wide(logs_.data(), 1, states_, tile.data(), offsets);
+  for (std::size_t at = 0; at < 2 * states_; ++at) out[at] = tile[at * lanes + lane];
+  return offsets[lane];
 }
 
 }  // namespace onegin

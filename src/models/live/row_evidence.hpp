@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 
 #include "base/scratch.hpp"
@@ -14,20 +13,17 @@ class RowEvidence {
  public:
   RowEvidence(const Emissions& emissions, const Sequences& data);
 
-  /// Writes a row's emissions as a sweep of width 1 takes them, and returns their offset.
+  /// Writes a row's emissions as a sweep of width 1 takes them, and returns their offset. Scaled
+  /// ones need room for a whole number of vectors. Rows must be asked for in order.
   double load(kernels::Arithmetic arithmetic, std::size_t row, double* out);
 
  private:
-  void evaluate(kernels::Arithmetic arithmetic, std::size_t first, double* tile) const;
-  /// An arithmetic's offsets, and after them its emissions.
-  double* tile_of(kernels::Arithmetic arithmetic) const {
-    return &tiles_[static_cast<std::size_t>(arithmetic) * (1 + 2 * states_) * lanes];
-  }
+  double load_wide(std::size_t lane, double* out) const;
 
   Observed observed_;
   std::size_t states_;
-  Scratch<> tiles_;
-  std::array<std::size_t, 3> ends_{};  ///< The row after each arithmetic's tile.
+  Scratch<> logs_;
+  std::size_t end_ = 0;  ///< The row after those in `logs_`.
 };
 
 }  // namespace onegin
