@@ -16,8 +16,8 @@ constexpr double pseudo_count = 1e-4;
 
 /// The model's given columns for a simulation, from the rows of `data` over and over.
 Matrix repeat_given(const Hmm& model, const Sequences& data) {
-  const std::size_t emitted = model.emissions()->columns() - model.emissions()->regressors();
-  Matrix given = Matrix::unset(simulated_rows, model.columns() - emitted);
+  const std::size_t emitted = model.columns() - model.given_columns();
+  Matrix given = Matrix::unset(simulated_rows, model.given_columns());
   for (std::size_t row = 0; row < given.rows(); ++row) {
     for (std::size_t column = 0; column < given.columns(); ++column) {
       given(row, column) = data.value(row % data.rows(), emitted + column);

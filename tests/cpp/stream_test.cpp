@@ -41,6 +41,7 @@ std::vector<Hmm> models() {
       {{0.3, 0, 0.7, 0}, through_silence, normals()},
       {poisson_durations(start, {{0, 1}, {1, 0}}, std::vector<double>{3, 6}), normals()},
       {covariate_transitions(start, {{0, -2}, {-1, 0}}, {{{0, 1}, {-1, 0}}}), normals()},
+      {mean_adjusted(start, sticky, {{0.5, -0.2}}), normals()},
   };
 }
 
@@ -146,7 +147,7 @@ TEST(Forecast, MixesTheStatesExactly) {
 }
 
 TEST(Forecast, IntervalsCoverAsOftenAsTheySay) {
-  for (const Hmm& model : {models()[0], lagged(), models()[5]}) {
+  for (const Hmm& model : {models()[0], lagged(), models()[5], models()[7]}) {
     constexpr std::size_t trials = 1500;
     constexpr std::size_t steps = 3;
     const Matrix rows = model.sample(trials + steps, 5).observations;

@@ -67,7 +67,7 @@ void simulate(const Stream& stream, std::span<const ColumnKind> kinds,
 Forecast forecast(const Stream& stream, const ForecastOptions& options) {
   const Hmm& model = stream.model();
   const std::vector<ColumnKind> kinds = column_kinds(model);
-  check_options(options, model.columns() - kinds.size());
+  check_options(options, model.given_columns());
   Forecast result{Matrix::unset(options.steps, model.states())};
   Stream ahead = stream;
   for (std::size_t step = 0; step < options.steps; ++step) {
@@ -75,7 +75,7 @@ Forecast forecast(const Stream& stream, const ForecastOptions& options) {
     std::copy_n(ahead.probabilities().begin(), model.states(), result.states.row(step).begin());
   }
   for (const ColumnKind kind : kinds) result.columns.push_back(blank(kind, options));
-  if (model.expansion().emissions->lags() > 0 || model.emissions()->regressors() > 0) {
+  if (model.lags() > 0 || model.emissions()->regressors() > 0) {
     simulate(stream, kinds, options, result);
   } else {
     mix(*model.emissions(), kinds, options, result);

@@ -12,7 +12,7 @@
 namespace onegin {
 namespace {
 
-std::size_t recent_rows(const Hmm& model) { return model.expansion().emissions->lags() + 1; }
+std::size_t recent_rows(const Hmm& model) { return model.lags() + 1; }
 
 StreamState first_state(const Hmm& model) {
   const Expansion& chain = model.expansion();
