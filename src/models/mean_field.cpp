@@ -40,6 +40,24 @@ double dot(std::span<const double> left, std::span<const double> right) {
   return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
 }
 
+/// Adds the scatter of the indicators within rows to that of the indicators and the residuals,
+/// which move against them by their effects.
+void add_spread(const Matrix& spread, const Matrix& effects, double* scatter) {
+  const std::size_t count = effects.rows();
+  const std::size_t size = count + effects.columns();
+  const auto response = [&](std::size_t value, std::size_t effect) {
+    if (value >= count) return -effects(effect, value - count);
+    return value == effect ? 1.0 : 0.0;
+  };
+  for (std::size_t pair = 0; pair < count * count; ++pair) {
+    const double amount = spread.values()[pair];
+    for (std::size_t index = 0; index < size * size && amount != 0; ++index) {
+      scatter[index] +=
+          amount * response(index / size, pair / count) * response(index % size, pair % count);
+    }
+  }
+}
+
 Matrix departures(const Sequences& data, const Additive& emissions) {
   if (data.columns() != emissions.columns()) {
     fail("the data have {} columns, but the model has {}", data.columns(), emissions.columns());
@@ -199,8 +217,7 @@ std::vector<double> MeanField::bounds() && {
   return settled_bounds();
 }
 
-/// Given the row, each chain's indicators have the covariance of one draw, and the residual moves
-/// against them by their effects.
+/// Given the row, each chain's indicators have the covariance of one draw.
 std::vector<double> MeanField::moments() const {
   const std::size_t columns = data_.columns();
   const Matrix effects(emissions_.effects().size() / columns, columns, emissions_.effects());
@@ -229,17 +246,7 @@ std::vector<double> MeanField::moments() const {
     }
     merge_moments(size, one.data(), total.data());
   }
-  const auto response = [&](std::size_t value, std::size_t effect) {
-    return value < effects.rows() ? (value == effect ? 1 : 0)
-                                  : -effects(effect, value - effects.rows());
-  };
-  for (std::size_t pair = 0; pair < spread.values().size(); ++pair) {
-    for (std::size_t index = 0; index < size * size && spread.values()[pair] != 0; ++index) {
-      total[1 + size + index] += spread.values()[pair] *
-                                 response(index / size, pair / spread.rows()) *
-                                 response(index % size, pair % spread.rows());
-    }
-  }
+  add_spread(spread, effects, &total[1 + size]);
   return total;
 }
 
@@ -327,13 +334,14 @@ double MeanField::commit_all(std::span<const State> states) {
   std::vector<State> rest(states.begin(), states.end());
   std::vector<State> own(rest.size());
   double log_prior = 0;
-  for (auto member = members_.rbegin(); member != members_.rend(); ++member) {
-    const auto size = static_cast<State>(member->effects.rows());
+  for (std::size_t chain = members_.size(); chain-- > 0;) {
+    Member& member = members_[chain];
+    const auto size = static_cast<State>(member.effects.rows());
     for (std::size_t row = 0; row < rest.size(); rest[row++] /= size) own[row] = rest[row] % size;
-    explain(*member, -1);
-    commit(*member, own);
-    std::ranges::fill(member->evidence.values(), 0);
-    log_prior += member->chain.log_probability({member->evidence, lengths_}, own);
+    explain(member, -1);
+    commit(member, own);
+    std::ranges::fill(member.evidence.values(), 0);
+    log_prior += member.chain.log_probability({member.evidence, lengths_}, own);
   }
   return log_prior;
 }

@@ -51,8 +51,8 @@ def test_speed_with_the_pay_off_of_the_row_before(onegin):
 )
 def test_hamilton(onegin, lags, kind, expected):
     data = reference("us_gnp/us_gnp.csv")
-    options = "--columns growth -k 2 --covariance tied --start stationary -o m".split()
-    fit = onegin.json("fit", data, *options, "--lags", lags, "--mean-adjusted", kind)
+    options = "--columns growth -k 2 --covariance tied --start stationary -o m"
+    fit = onegin.json("fit", data, *options.split(), "--lags", lags, "--mean-adjusted", kind)
     assert fit["log_likelihood"] == pytest.approx(expected, abs=1e-3)
     if lags == 4:
         known = rows_of(reference("us_gnp/hamilton_ar4_probabilities.csv"))
