@@ -20,13 +20,24 @@ std::string lower_case(std::string_view text) {
 
 std::string target_name(std::int64_t target) {
   if (target == HWY_AVX3) return "avx512";
-  if (target == HWY_EMU128) return "scalar";
-  return lower_case(hwy::TargetName(target));
+  if (target == HWY_AVX2) return "avx2";
+  return target == ONEGIN_NEON ? "neon" : "scalar";
+}
+
+/// Best first. Highway's own library reports the fallback of the compiler that built it, which may
+/// not be ours.
+std::vector<std::int64_t> supported_targets() {
+  const std::int64_t supported = (hwy::SupportedTargets() | HWY_SCALAR) & HWY_TARGETS;
+  std::vector<std::int64_t> targets;
+  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, ONEGIN_NEON, HWY_SCALAR}) {
+    if ((supported & target) != 0) targets.push_back(target);
+  }
+  return targets;
 }
 
 /// Read before any is forced, since forcing one hides the rest.
 const std::vector<std::int64_t>& usable_targets() {
-  static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  static const std::vector<std::int64_t> targets = supported_targets();
   return targets;
 }
 
@@ -62,7 +73,7 @@ std::vector<std::string> instruction_sets() {
 
 std::string instruction_set() {
   kernels::choose_instruction_set();
-  return target_name(hwy::SupportedAndGeneratedTargets().front());
+  return target_name(supported_targets().front());
 }
 
 void use_instruction_set(std::string_view name) {
