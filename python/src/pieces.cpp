@@ -80,7 +80,7 @@ void bind_pieces(nb::module_& module) {
       .def_rw("families", &RemoteCorpus::families)
       .def_rw("warnings", &RemoteCorpus::warnings)
       .def("set_excerpt", set_excerpt);
-  nb::class_<Files>(module, "Files");
+  const nb::class_<Files> opaque_files(module, "Files");
 
   module.def("files", files_at);
   module.def("score_files", score_files);

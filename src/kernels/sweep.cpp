@@ -175,7 +175,7 @@ class Sweeper {
     for (; first + Targets <= count; first += Targets) {
       const double* weights = weights_ + panel_index(count, 0, first);
       typename Follower::Sum sums[Targets][vectors];
- Sources<D> sources = all_from(d, 0);
+      Sources<D> sources = all_from(d, 0);
       ONEGIN_UNROLL_FEW
       for (std::size_t source = 0; source < count; ++source, weights += panel_size) {
         V filtered[vectors];
@@ -188,8 +188,10 @@ class Sweeper {
           const V weight = hn::Set(d, weights[target]);
           ONEGIN_UNROLL
           for (std::size_t part = 0; part < vectors; ++part) {
-            sums[target][part].add(filtered[part], weight, sources); } }
- sources = hn::Add(sources, all_from(d, 1));
+            sums[target][part].add(filtered[part], weight, sources);
+          }
+        }
+        sources = hn::Add(sources, all_from(d, 1));
       }
       ONEGIN_UNROLL
       for (std::size_t target = 0; target < Targets; ++target)

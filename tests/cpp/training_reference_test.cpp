@@ -43,7 +43,7 @@ std::vector<Optimum> optima() {
       {"sp500/sp500_returns.csv", {{"return_pct"}}, 2, -3492.9875},
       {"sp500/sp500_returns.csv", {{"return_pct"}}, 3, -3444.9747},
       {"fedfunds/fedfunds.csv", {{"fedfunds"}}, 2, -508.63592, Start::stationary, Covariance::tied},
-      {"speed/speed.csv", {{"rt", "corr"}, "series"}, 2, -296.10778},
+      {"speed/speed.csv", {.columns = {"rt", "corr"}, .by = "series"}, 2, -296.10778},
       {"elk/elk.csv", tracks, 2, -1892.9745},
       {"elk/elk.csv", tracks, 3, -1810.7217},
       {"lambda_phage/lambda.fa", {}, 2, -66678.0713},
