@@ -68,13 +68,12 @@ def reading(command: str) -> Iterator[str]:
         workload.model().save(model)
         pandas = seconds(partial(pd.read_csv, data))
         for name in ("score", "decode"):
-            arguments = [command, name, str(model), str(data), "--threads", "1"]
-            ours = seconds(
-                partial(subprocess.run, arguments, stdout=subprocess.DEVNULL, check=True)
-            )
+            run = partial(subprocess.run, stdout=subprocess.DEVNULL, check=True)
+            arguments = [command, name, str(model), str(data), "--threads"]
+            shares = [f"{seconds(partial(run, [*arguments, n])) / pandas:.2f}" for n in "12"]
             yield (
-                f"| `onegin {name}` on 2 million rows, one thread "
-                f"| {ours / pandas:.2f} of the time of `pandas.read_csv` |"
+                f"| `onegin {name}` on 2 million rows of 3 numbers, one and two threads "
+                f"| {' and '.join(shares)} of the time of `pandas.read_csv` |"
             )
 
 
