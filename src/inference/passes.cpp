@@ -74,14 +74,21 @@ double leaving_weight(const Batch& batch, const double* filtered, std::size_t la
       total += filtered[at];
     return std::log(total);
   }
-  const Scratch<> logs(batch.states());
-  for (std::size_t state = 0; state < logs.size(); ++state) {
-    logs[state] =
-        decode(batch, filtered, state, lane) + (leg.exit == nullptr ? 0 : leg.exit[state]);
+  const auto leaving = [&](std::size_t state) {
+    return decode(batch, filtered, state, lane) + (leg.exit == nullptr ? 0 : leg.exit[state]);
+  };
+  if (batch.arithmetic() == Arithmetic::best) {
+    double best = -infinity;
+    for (std::size_t state = batch.states(); state-- > 0;) {
+      const double weight = leaving(state);
+      leg.last_state = weight >= best ? static_cast<State>(state) : leg.last_state;
+      best = std::max(best, weight);
+    }
+    return best;
   }
-  if (batch.arithmetic() != Arithmetic::best) return log_sum_exp(logs.span());
-  leg.last_state = static_cast<State>(argmax(logs.span()));
-  return logs[leg.last_state];
+  const Scratch<> logs(batch.states());
+  for (std::size_t state = 0; state < logs.size(); ++state) logs[state] = leaving(state);
+  return log_sum_exp(logs.span());
 }
 
 /// For a lane that has taken its last step. Returns whether the arithmetic had enough range.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "base/numbers.hpp"
 #include "inference/inference.hpp"
@@ -26,9 +27,10 @@ class Tracer {
       if (leg.own_rows() == leg.rows) out_[leg.last()] = leg.last_state;
       const std::size_t stop = lane + 1 < legs.size() ? legs[lane + 1]->rows - 1 : 0;
       if (plain && lane + 1 == lanes) {
-        follow_all<lanes>(leg.rows - 1);
+        follow_all<lanes>(0, leg.rows - 1, std::make_index_sequence<lanes / 2>());
+        follow_all<lanes>(lanes / 2, leg.rows - 1, std::make_index_sequence<lanes / 2>());
       } else if (plain && legs.size() == 1) {
-        follow_all<1>(leg.rows - 1);
+        follow_all<1>(0, leg.rows - 1, std::make_index_sequence<1>());
       } else {
         follow(lane + 1, leg.rows - 1, stop);
       }
@@ -52,23 +54,18 @@ class Tracer {
     }
   }
 
-  /// The same without silent nodes, for as many lanes at a time as there are registers.
-  template <std::size_t Width>
-  void follow_all(std::size_t from) const {
-    constexpr std::size_t group = std::min<std::size_t>(Width, 8);
-    for (std::size_t first = 0; first < Width; first += group) {
-      std::array<std::size_t, group> states;
-      std::array<State*, group> paths;
-      std::copy_n(&states_[first], group, states.begin());
-      std::copy_n(&paths_[first], group, paths.begin());
-      for (std::size_t step = from; step-- > 0;) {
-        const std::uint16_t* pointers = pointers_[step] + first;
-#pragma GCC unroll 8
-        for (std::size_t lane = 0; lane < group; ++lane) {
-          states[lane] = pointers[states[lane] * Width + lane];
-          paths[lane][step] = static_cast<State>(states[lane]);
-        }
-      }
+  /// The same without silent nodes, for as many lanes from `first` as fit in registers.
+  template <std::size_t Width, std::size_t... Lane>
+  void follow_all(std::size_t first, std::size_t from,
+                  std::index_sequence<Lane...> /*lanes*/) const {
+    std::size_t states[] = {states_[first + Lane]...};
+    State* const* paths = &paths_[first];
+    const std::ptrdiff_t stride = pointers_.stride;
+    const std::uint16_t* pointers = pointers_[from] + first;
+    for (std::size_t step = from; step-- > 0;) {
+      pointers -= stride;
+      ((states[Lane] = pointers[states[Lane] * Width + Lane]), ...);
+      ((paths[Lane][step] = static_cast<State>(states[Lane])), ...);
     }
   }
 
