@@ -55,6 +55,9 @@ def converse(onegin, arguments, lines, terminate=False):
         if terminate:
             child.terminate()
             child.wait(30)
+        child.communicate(
+            timeout=30
+        )  # Closing the pipe on an unread reply would end it by SIGPIPE.
     assert child.returncode == (-signal.SIGTERM if terminate else 0)
     return list(csv.DictReader(replies))
 
