@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import signal
 import subprocess
 import sys
 import threading
@@ -31,6 +32,7 @@ def test_a_forked_child_can_use_threads_again(plane):
 
 def test_ctrl_c_stops_a_fit_that_would_take_hours():
     data = np.random.default_rng(0).normal(size=(50_000, 2))
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     # The timer needs the GIL, so this also shows that the fit releases it.
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
