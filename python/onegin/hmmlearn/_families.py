@@ -46,9 +46,9 @@ class Family(ABC):
     def emissions(self) -> Emissions:
         """From the attributes, which it checks. Sets `n_features`."""
 
-    @abstractmethod
     def estimates(self, emissions: Emissions) -> dict[str, Floats]:
         """The inverse: values for the attributes, by letter."""
+        return {code: getattr(emissions, name) for code, name in self.names().items()}
 
     @abstractmethod
     def names(self) -> dict[str, str]:
@@ -115,9 +115,6 @@ class CategoricalFamily(Family):
         self.model.n_features = probabilities.shape[1]
         return Categorical(probabilities)
 
-    def estimates(self, emissions: Emissions) -> dict[str, Floats]:
-        return {"e": emissions.probabilities}
-
     def names(self) -> dict[str, str]:
         return {"e": "probabilities"}
 
@@ -181,9 +178,6 @@ class MultinomialFamily(Family):
             raise Error("to sample, set n_trials to a single number")
         return self.emissions(trials=np.full(self.states, trials[0]))
 
-    def estimates(self, emissions: Emissions) -> dict[str, Floats]:
-        return {"e": emissions.probabilities}
-
     def names(self) -> dict[str, str]:
         return {"e": "probabilities"}
 
@@ -223,9 +217,6 @@ class PoissonFamily(Family):
         rates = parameter(self.model, "lambdas_", self.states, None)
         self.model.n_features = rates.shape[1]
         return Poisson(rates)
-
-    def estimates(self, emissions: Emissions) -> dict[str, Floats]:
-        return {"l": emissions.rates}
 
     def names(self) -> dict[str, str]:
         return {"l": "rates"}
