@@ -32,7 +32,7 @@ target_include_directories(onegin
 # The kernels are vectorised and unrolled by hand; -O3 would only slow the build.
 target_compile_options(onegin PRIVATE $<$<CONFIG:Release>:-O2> -fno-math-errno)
 target_link_libraries(onegin PRIVATE
-  hwy::hwy fmt::fmt ZLIB::ZLIB Threads::Threads
+  hwy::hwy fmt::fmt ZLIB::ZLIB SndFile::sndfile Threads::Threads
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # This saves a third of a first build, but would defeat a compiler cache.

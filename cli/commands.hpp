@@ -14,6 +14,12 @@ Command forecast_command();
 Command update_command();
 Command sample_command();
 Command show_command();
+Command report_command();
 Command chain_command();
+Command classify_command();
+Command tag_command();
+Command profile_command();
+Command code_command();
+Command match_command();
 
 }  // namespace onegin::cli

@@ -1,5 +1,6 @@
 # Each dependency comes from the system when it is there, and otherwise from a pinned release.
 include(FetchContent)
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 
 # FetchContent's own error would not say what to install, so the repository is asked first.
 function(onegin_require_reachable name repository debian_packages)
@@ -67,6 +68,10 @@ onegin_dependency(fmt FIND 9 TARGET fmt::fmt
 onegin_dependency(ZLIB TARGET ZLIB::ZLIB BUILT zlibstatic
   GIT https://github.com/madler/zlib.git TAG v1.3.1
   OPTIONS ZLIB_BUILD_EXAMPLES OFF)
+onegin_dependency(SndFile TARGET SndFile::sndfile BUILT sndfile
+  GIT https://github.com/libsndfile/libsndfile.git TAG 1.2.2
+  OPTIONS BUILD_PROGRAMS OFF BUILD_EXAMPLES OFF BUILD_TESTING OFF ENABLE_CPACK OFF
+    ENABLE_EXTERNAL_LIBS OFF ENABLE_MPEG OFF)
 onegin_dependency(Eigen3 FIND NO_MODULE TARGET Eigen3::Eigen HEADERS .
   GIT https://gitlab.com/libeigen/eigen.git TAG 3.4.0)
 onegin_dependency(nlohmann_json FIND 3.11 TARGET nlohmann_json::nlohmann_json HEADERS include

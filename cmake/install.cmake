@@ -7,8 +7,8 @@ install(TARGETS onegin EXPORT onegin-targets INCLUDES DESTINATION ${CMAKE_INSTAL
 install(DIRECTORY include/onegin TYPE INCLUDE)
 install(EXPORT onegin-targets NAMESPACE onegin:: DESTINATION ${package_folder})
 write_basic_package_version_file(onegin-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/onegin-config.cmake ${PROJECT_BINARY_DIR}/onegin-config-version.cmake
-  DESTINATION ${package_folder})
+install(FILES cmake/onegin-config.cmake cmake/FindSndFile.cmake
+  ${PROJECT_BINARY_DIR}/onegin-config-version.cmake DESTINATION ${package_folder})
 if(TARGET onegin_cli)
   install(TARGETS onegin_cli)
 endif()

@@ -6,7 +6,7 @@
 #include "onegin/emissions.hpp"
 
 // The extension onegin._core is private: the typed and documented API is the Python package, and
-// _core.pyi declares what is bound here.
+// the stubs in its _core folder declare what is bound here.
 
 namespace onegin::python {
 
@@ -31,5 +31,11 @@ void bind_structure(nb::module_& module);
 void bind_pieces(nb::module_& module);
 void bind_fit(nb::module_& module);
 void bind_chain(nb::module_& module);
+void bind_report(nb::module_& module);
+void bind_classifier(nb::module_& module);
+void bind_tagger(nb::module_& module);
+void bind_profile(nb::module_& module);
+void bind_codes(nb::module_& module);
+void bind_match(nb::module_& module);
 
 }  // namespace onegin::python

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["base", "kernels", "inference", "emissions", "models", "training", "io"]
+LAYERS = ["base", "kernels", "inference", "emissions", "models", "training", "applications", "io"]
 
 
 def includes(path):

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import Floats, States
-from ._custom import Adapter
+from .._arguments import Floats, States
+from .._custom import Adapter
 
 __version__: str
 
