@@ -46,12 +46,16 @@ class Pieces : public Corpus {
 
  private:
   std::vector<Cuts> open_cuts(const Hmm& model) const;
-  void sweep_forward(std::vector<Cuts>& cuts, std::size_t end, const Work& work) const;
+  void sweep_forward(const Hmm& model, std::vector<Cuts>& cuts, std::size_t end,
+                     const Work& work) const;
   void sweep_backward(std::vector<Cuts>& cuts, std::size_t first, const Work& work) const;
 };
 
 /// The `exit` of a piece while nothing is known of the next.
 std::vector<double> unknown_cut(const Hmm& model);
+
+/// Gives `next` what it needs of `piece`, whose cuts have just been run forwards.
+void hand_on(const Hmm& model, const Sequences& piece, Cuts& next);
 
 /// Each counted with the weight of its sequence. A piece that is not the last leaves out one.
 double weighted_rows(const Sequences& data, bool last = true);

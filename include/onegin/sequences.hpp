@@ -30,6 +30,8 @@ struct Cuts {
   std::vector<double> reached;  ///< Receives the forward weights at the last row.
   /// Receives the backward weights at the first row, or from `viterbi` the state of the best path.
   std::vector<double> returned;
+  /// The rows before the first, as many as the model has lags: NaN where its sequence has none.
+  std::vector<double> earlier;
 };
 
 /// Rows of observations, divided into sequences.

@@ -33,8 +33,9 @@ Observed::Observed(const Emissions& emissions, const Sequences& data,
     fail("the data have {} column{}, but the model has {}", data.columns(),
          data.columns() == 1 ? "" : "s", emissions.columns());
   }
-  if (emissions.lags() > 0 && data.cuts() != nullptr && !data.cuts()->entry.empty()) {
-    fail("a model with lags takes its data whole, and not in pieces");
+  if (const Cuts* cuts = data.cuts(); cuts != nullptr && !cuts->entry.empty() &&
+                                      cuts->earlier.size() != emissions.lags() * data.columns()) {
+    fail("a model with lags needs the rows before each piece of a sequence");
   }
   const auto states = static_cast<State>(
       reported.empty() ? emissions.states()

@@ -20,10 +20,10 @@ Files whole_if(bool whole, Files files) {
   return files;
 }
 
-/// A piece lacks the rows that its first ones lag behind, and only exact models can cross a cut.
+/// Only exact models can cross a cut.
 Files following(const Hmm& model, Files files) {
   if (!files.choices.model) files.choices.model = full_schema(model);
-  return whole_if(model.emissions()->lags() > 0 || !model.exact(), std::move(files));
+  return whole_if(!model.exact(), std::move(files));
 }
 
 Fit fit_spool(const io::Spool& spool, std::size_t steps, FitOptions options) {
@@ -87,8 +87,7 @@ FileFit fit(const Files& files, FitOptions options) {
   std::optional<io::Spool> spool;
   Schema schema;
   std::vector<std::string> families;
-  const Files input =
-      options.init ? following(*options.init, files) : whole_if(options.emissions.lags > 0, files);
+  const Files input = options.init ? following(*options.init, files) : files;
   Census census = io::PieceReader(input).read([&](const Dataset& data) {
     if (data.position().whole()) {
       result = fit(data, options);
@@ -133,12 +132,13 @@ FileScore score(const Hmm& model, const Files& files, bool per_sequence) {
   Cuts cuts;
   const Files input = following(model, files);
   result.census = io::PieceReader(input).read([&](const Dataset& data) {
-    cuts = {cuts.reached, data.position().last ? std::vector<double>() : unknown_cut(model)};
+    cuts.exit = data.position().last ? std::vector<double>() : unknown_cut(model);
     const Sequences steps = data.sequences().with_cuts(cuts);
     result.log_likelihood +=
         data.explaining([&] { return model.log_likelihood(steps, execution); });
     if (per_sequence) result.add_sequences(data, model.log_likelihoods(steps, execution));
     if (std::isinf(result.log_likelihood) && zero.empty()) zero = explain_zero(model, data, cuts);
+    if (!data.position().last) hand_on(model, steps, cuts);
   });
   result.census.warnings.insert(result.census.warnings.end(), zero.begin(), zero.end());
   return result;

@@ -6,6 +6,7 @@
 #include "base/hash.hpp"
 #include "base/numbers.hpp"
 #include "base/value_type.hpp"
+#include "models/live/rows.hpp"
 
 namespace onegin {
 
@@ -15,10 +16,14 @@ std::vector<Cuts> Pieces::open_cuts(const Hmm& model) const {
   return cuts;
 }
 
-void Pieces::sweep_forward(std::vector<Cuts>& cuts, std::size_t end, const Work& work) const {
+void Pieces::sweep_forward(const Hmm& model, std::vector<Cuts>& cuts, std::size_t end,
+                           const Work& work) const {
   for (std::size_t index = 0; index < end; ++index) {
-    visit(index, [&](const Sequences& piece) { work(piece.with_cuts(cuts[index])); });
-    if (index + 1 < count()) cuts[index + 1].entry = cuts[index].reached;
+    visit(index, [&](const Sequences& rows) {
+      const Sequences piece = rows.with_cuts(cuts[index]);
+      work(piece);
+      if (index + 1 < count()) hand_on(model, piece, cuts[index + 1]);
+    });
   }
 }
 
@@ -43,7 +48,7 @@ Pieces::Work carrying(const Hmm& model, Execution execution) {
 double Pieces::log_likelihood(const Hmm& model, Execution execution) const {
   std::vector<Cuts> cuts = open_cuts(model);
   double total = 0;
-  sweep_forward(cuts, count(), [&](const Sequences& piece) {
+  sweep_forward(model, cuts, count(), [&](const Sequences& piece) {
     total += model.log_likelihood(piece.with_labels({}), execution);
   });
   return total;
@@ -52,7 +57,7 @@ double Pieces::log_likelihood(const Hmm& model, Execution execution) const {
 Statistics Pieces::statistics(const Hmm& model, Execution execution) const {
   std::vector<Cuts> cuts = open_cuts(model);
   std::optional<Statistics> total;
-  sweep_forward(cuts, count() - 1, carrying(model, execution));
+  sweep_forward(model, cuts, count() - 1, carrying(model, execution));
   sweep_backward(cuts, 0, [&](const Sequences& piece) {
     const Statistics own = model.statistics(piece, execution);
     total = total ? *total + own : own;
@@ -62,7 +67,7 @@ Statistics Pieces::statistics(const Hmm& model, Execution execution) const {
 
 std::vector<Cuts> Pieces::cuts_for_posteriors(const Hmm& model, Execution execution) const {
   std::vector<Cuts> cuts = open_cuts(model);
-  sweep_forward(cuts, count() - 1, carrying(model, execution));
+  sweep_forward(model, cuts, count() - 1, carrying(model, execution));
   sweep_backward(cuts, 1, [&](const Sequences& piece) {
     model.statistics(piece.with_weights({}), execution);
   });
@@ -72,13 +77,24 @@ std::vector<Cuts> Pieces::cuts_for_posteriors(const Hmm& model, Execution execut
 std::vector<Cuts> Pieces::cuts_for_viterbi(const Hmm& model, Execution execution) const {
   std::vector<Cuts> cuts = open_cuts(model);
   const Work decode = [&](const Sequences& piece) { model.viterbi(piece, execution); };
-  sweep_forward(cuts, count() - 1, decode);
+  sweep_forward(model, cuts, count() - 1, decode);
   sweep_backward(cuts, 1, decode);
   return cuts;
 }
 
 std::vector<double> unknown_cut(const Hmm& model) {
   return std::vector<double>(model.expansion().start.size());
+}
+
+void hand_on(const Hmm& model, const Sequences& piece, Cuts& next) {
+  const std::size_t size = model.lags() * piece.columns();
+  const std::size_t shared = piece.rows() - 1;
+  const std::size_t own = std::min(model.lags(), shared - piece.offsets()[piece.count() - 1]);
+  std::vector<double> rows = piece.count() == 1 ? piece.cuts()->earlier : std::vector<double>();
+  rows.resize(size + own * piece.columns(), not_a_number);
+  copy_rows(piece, shared - own, own, rows.data() + size);
+  next.entry = piece.cuts()->reached;
+  next.earlier.assign(rows.data() + rows.size() - size, rows.data() + rows.size());
 }
 
 double weighted_rows(const Sequences& data, bool last) {

@@ -7,6 +7,15 @@
 #include "base/value_type.hpp"
 
 namespace onegin {
+namespace {
+
+/// Empty unless the data are a piece that continues a sequence.
+std::span<const double> rows_before(const Sequences& data) {
+  const Cuts* cuts = data.cuts();
+  return cuts == nullptr || cuts->entry.empty() ? std::span<const double>() : cuts->earlier;
+}
+
+}  // namespace
 
 LaggedTiles::LaggedTiles(const Sequences& data, const kernels::Block& block, const Tiles& rows,
                          std::size_t lags)
@@ -23,13 +32,17 @@ LaggedTiles::LaggedTiles(const Sequences& data, const kernels::Block& block, con
 }
 
 void LaggedTiles::add_history(const Sequences& data, const kernels::Block& block) {
+  const std::span<const double> before = rows_before(data);
   with_typed(data.values(), data.type(), [&](const auto* values) {
     for (std::size_t tile = 0; tile < lags_; ++tile) {
       for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const std::size_t row = std::max(block.first[lane] + tile, lags_) - lags_;
+        const std::size_t later = block.first[lane] + tile;
+        const bool outside = later < lags_ && !before.empty();
+        const std::size_t row = std::max(later, lags_) - lags_;
         const auto* from = values + std::min(row, data.rows() - 1) * rows_.columns;
         for (std::size_t column = 0; column < rows_.columns; ++column) {
-          const auto value = static_cast<double>(from[column]);
+          const auto value =
+              outside ? before[later * rows_.columns + column] : static_cast<double>(from[column]);
           // An infinity is refused in the block that holds its own row.
           previous(tile)[column * lanes + lane] = std::isfinite(value) ? value : not_a_number;
           rows_.missing = rows_.missing || !std::isfinite(value);
@@ -40,7 +53,8 @@ void LaggedTiles::add_history(const Sequences& data, const kernels::Block& block
 }
 
 void LaggedTiles::mark_starts(const Sequences& data, const kernels::Block& block) {
-  const std::span<const std::size_t> starts = data.offsets().first(data.count());
+  const std::span<const std::size_t> starts =
+      data.offsets().first(data.count()).subspan(rows_before(data).empty() ? 0 : 1);
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     const std::size_t first = block.first[lane];
     auto start = std::lower_bound(starts.begin(), starts.end(), std::max(first + 1, lags_) - lags_);
