@@ -48,6 +48,8 @@ struct Choices {
   std::optional<Schema> model;
   /// Whether messages advise `--by` or `by=`.
   bool command_line = false;
+  /// Whether to read and keep Dataset::times, as pictures need them.
+  bool keep_times = false;
 
   /// An option as the user would write it.
   std::string spell(std::string_view option, std::string_view value = "") const;
@@ -80,6 +82,9 @@ class Dataset {
   const std::vector<std::string>& ids() const { return ids_; }
   /// The column that orders the rows or plainly indexes them, if there is one.
   const std::string& index() const { return index_; }
+  /// That column as a number for each row of the table. It is empty unless Choices::keep_times
+  /// asked for it and every cell is a number or a date.
+  const TableColumn& times() const { return times_; }
   const std::vector<std::string>& warnings() const { return source_.warnings; }
   const Position& position() const { return source_.position; }
 
@@ -123,6 +128,7 @@ class Dataset {
   std::size_t regressors_ = 0;
   std::vector<std::string> ids_;
   std::string index_;
+  TableColumn times_;
 };
 
 /// `fit` with the dataset's schema and families, and with its warnings put before the fit's own.

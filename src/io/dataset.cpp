@@ -46,6 +46,15 @@ const TableColumn* find_index(const Table& table, const io::Roles& roles,
   return index;
 }
 
+TableColumn as_times(const Table& table, TableColumn index, const Choices& choices) {
+  try {
+    io::to_times(table, index, choices);
+    return index;
+  } catch (const Error&) {
+    return {};  // An index may as well hold names.
+  }
+}
+
 void put_oldest_first(Table& table, const TableColumn& index, io::Order& order) {
   std::vector<double> times(table.rows());
   std::iota(times.rbegin(), times.rend(), 0.0);
@@ -166,6 +175,7 @@ Dataset::Dataset(Table table, const Choices& choices)
   warn_of_ids(source_, modelled, choices);
   if (const TableColumn* index = find_index(source_, roles, modelled, order)) {
     index_ = index->name;
+    if (choices.keep_times) times_ = as_times(source_, *index, choices);
     if (roles.time == nullptr && io::runs_backwards(*index, order))
       put_oldest_first(source_, *index, order);
   }

@@ -142,7 +142,7 @@ Layout plan_layout(const Excerpt& excerpt, const Header& header, const Choices& 
         {header.names[column], kind_by_content(content, values), decimal_mark(balance, 0)});
     const bool times = content == Content::date ||
                        (content == Content::number && is_name_of_time(header.names[column]));
-    if (times && begins_backwards(values)) needed[column] = true;
+    if (times && (choices.keep_times || begins_backwards(values))) needed[column] = true;
     // A row that stood for a step would still have its index or its id.
     if (times || content == Content::word || rises(values)) layout.bare_rows_are_steps = false;
   }
