@@ -17,6 +17,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 file(GLOB_RECURSE onegin_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
@@ -35,11 +36,9 @@ target_link_libraries(onegin PRIVATE
   hwy::hwy fmt::fmt ZLIB::ZLIB SndFile::sndfile Threads::Threads
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-# This saves a third of a first build, but would defeat a compiler cache.
-if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  target_precompile_headers(onegin PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory>
-    <numeric> <optional> <random> <span> <string> <vector> <fmt/core.h>)
-endif()
+# A kernel's file includes itself once for each instruction set, so it stays alone.
+list(FILTER onegin_sources EXCLUDE REGEX "^src/kernels/")
+onegin_compile_by_folder(onegin ${onegin_sources})
 
 if(ONEGIN_BUILD_CLI)
   add_subdirectory(cli)

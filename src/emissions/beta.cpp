@@ -9,7 +9,7 @@ namespace onegin {
 namespace {
 
 /// Beyond this sum of the two parameters, the likelihood has too few digits to be maximised.
-constexpr double largest_concentration = 1e9;
+constexpr double largest_sum = 1e9;
 
 constexpr Support open_unit_support{"between 0 and 1, both excluded", positive_support.least,
                                     1 - 0x1p-53};
@@ -43,7 +43,7 @@ struct Objective {
 
   /// Newton's method, with each step halved until it gains.
   Columnwise::Cell maximise(Columnwise::Cell cell, std::span<const bool> frozen) const {
-    for (int iteration = 0; iteration < 100 && cell[0] + cell[1] < largest_concentration * 2;
+    for (int iteration = 0; iteration < 100 && cell[0] + cell[1] < largest_sum * 2;
          ++iteration) {
       const Columnwise::Cell step = newton_step(cell, frozen);
       const Columnwise::Cell before = cell;
@@ -77,7 +77,7 @@ class Beta final : public Columnwise {
                               evidence.sums[2] / evidence.sums[0]};
     const Cell best = objective.maximise(cell, evidence.frozen);
     // The floor is on the variance that the same concentration would give at a mean of 1/2.
-    const double most = 1 / std::max(4 * evidence.variance_floor, 1 / largest_concentration);
+    const double most = 1 / std::max(4 * evidence.variance_floor, 1 / largest_sum);
     const double shrink = most / (best[0] + best[1]);
     if (shrink >= 1 || evidence.frozen[0] || evidence.frozen[1]) return best;
     const Cell floored{best[0] * shrink, best[1] * shrink};
@@ -101,10 +101,10 @@ class Beta final : public Columnwise {
 
 double blank_concentration(const ColumnSummary& column) {
   return std::clamp(column.mean * (1 - column.mean) / column.variance - 1, 0.1,
-                    largest_concentration);
+                    largest_sum);
 }
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_beta(const Outline& outline) {
   return {outline.table("alphas",
                         [](const ColumnSummary& column) {
                           return column.typical() * blank_concentration(column);
@@ -116,6 +116,6 @@ std::vector<Parameter> blank(const Outline& outline) {
 
 }  // namespace
 
-extern const Family beta_family{"beta", construct<Beta>, blank, open_unit_support};
+extern const Family beta_family{"beta", construct<Beta>, blank_beta, open_unit_support};
 
 }  // namespace onegin

@@ -166,7 +166,7 @@ class Categorical final : public Emissions {
   LazyTable cumulative_;
 };
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_categorical(const Outline& outline) {
   const ColumnSummary& column = outline.columns[0];
   const std::size_t symbols =
       column.symbols > 0 ? column.symbols : static_cast<std::size_t>(column.most) + 1;
@@ -197,7 +197,7 @@ std::vector<Parameter> blank(const Outline& outline) {
 extern const Family categorical_family{
     "categorical",
     construct<Categorical>,
-    blank,
+    blank_categorical,
     {"a symbol, which is a whole number from 0 to 16777215", 0, 0x1p24 - 1, true},
     categorical_conjugate,
     false};

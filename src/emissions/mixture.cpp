@@ -133,14 +133,14 @@ class Mixture final : public Composite {
   std::vector<double> log_weights_;
 };
 
-EmissionsPtr make(Description description) {
+EmissionsPtr make_mixture(Description description) {
   EmissionsPtr components = take_only_part(description);
   return std::make_shared<const Mixture>(std::move(description), std::move(components));
 }
 
 }  // namespace
 
-extern const Family mixture_family{"mixture", make, nullptr, {}, composite_conjugate};
+extern const Family mixture_family{"mixture", make_mixture, nullptr, {}, composite_conjugate};
 
 EmissionsPtr mixture(const Matrix& weights, EmissionsPtr components) {
   return std::make_shared<const Mixture>(Description{"mixture", {to_parameter("weights", weights)}},

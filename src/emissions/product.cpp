@@ -143,7 +143,7 @@ class Product final : public Emissions {
   std::vector<std::size_t> owners_;  ///< The part of each column.
 };
 
-EmissionsPtr make(Description description) {
+EmissionsPtr make_product(Description description) {
   if (!description.parameters.empty()) fail("product emissions have parts, but no parameters");
   std::vector<EmissionsPtr> factors;
   for (Description& part : description.parts) {
@@ -155,7 +155,7 @@ EmissionsPtr make(Description description) {
 
 }  // namespace
 
-extern const Family product_family{"product", make, nullptr, {}, composite_conjugate};
+extern const Family product_family{"product", make_product, nullptr, {}, composite_conjugate};
 
 EmissionsPtr product(std::vector<EmissionsPtr> parts) {
   return std::make_shared<const Product>(std::move(parts));

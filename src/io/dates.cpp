@@ -20,14 +20,14 @@ constexpr std::array<std::string_view, 12> month_names = {
 constexpr std::array<std::string_view, 7> day_names = {
     "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
 
-struct Field {
+struct Digits {
   int value = 0;
   int digits = 0;
 };
 
-inline Field take_field(std::string_view& text) {
+inline Digits take_digits(std::string_view& text) {
   constexpr int most_digits = 9;
-  Field field;
+  Digits field;
   for (; !text.empty() && is_digit(text[0]); text.remove_prefix(1)) {
     if (++field.digits <= most_digits) field.value = 10 * field.value + (text[0] - '0');
   }
@@ -58,7 +58,7 @@ int name_number(std::span<const std::string_view> names, std::string_view word) 
   return 0;
 }
 
-std::optional<double> midnight(Field year, int month, int day) {
+std::optional<double> midnight(Digits year, int month, int day) {
   constexpr int pivot = 69;  // As in POSIX: 68 is 2068 and 69 is 1969.
   if ((year.digits != 2 && year.digits != 4) || month > 12 || day > 31) return std::nullopt;
   if (year.digits == 2) year.value += year.value < pivot ? 2000 : 1900;
@@ -70,7 +70,7 @@ std::optional<double> midnight(Field year, int month, int day) {
 
 /// The pieces of a date, in the order in which they were written.
 struct Calendar {
-  std::array<Field, 3> fields;
+  std::array<Digits, 3> fields;
   std::size_t count = 0;
   int month = 0;        ///< If it was a name or a quarter.
   bool dotted = false;  ///< Then two fields are a decimal number, not a month.
@@ -78,7 +78,7 @@ struct Calendar {
   bool read_word(std::string_view& text) {
     const std::string word = take_word(text);
     if (word == "q") {
-      const int quarter = take_field(text).value;
+      const int quarter = take_digits(text).value;
       if (quarter < 1 || quarter > 4) return false;
       month = 3 * quarter - 2;
       return true;
@@ -93,7 +93,7 @@ struct Calendar {
     while (!text.empty()) {
       if (is_digit(text[0])) {
         std::string_view rest = text;
-        const Field field = take_field(rest);
+        const Digits field = take_digits(rest);
         if (rest.starts_with(':')) break;
         if (count == fields.size()) return false;
         fields[count++] = field;
@@ -134,21 +134,21 @@ std::optional<double> zone_offset(std::string_view text) {
   if (text.empty()) return 0;
   const int sign = text[0] == '-' ? -1 : 1;
   if (!take(text, '+') && !take(text, '-')) return std::nullopt;
-  const Field hours = take_field(text);
+  const Digits hours = take_digits(text);
   int minutes =
       hours.digits == 4 ? hours.value / 100 * 60 + hours.value % 100 : hours.value % 100 * 60;
-  if (take(text, ':')) minutes += take_field(text).value % 100;
+  if (take(text, ':')) minutes += take_digits(text).value % 100;
   if (!text.empty()) return std::nullopt;
   return sign * 60.0 * minutes;
 }
 
 std::optional<double> time_of_day(std::string_view text) {
-  int hour = take_field(text).value;
+  int hour = take_digits(text).value;
   take(text, ':');
-  const Field minute = take_field(text);
-  double second = take(text, ':') ? take_field(text).value : 0;
+  const Digits minute = take_digits(text);
+  double second = take(text, ':') ? take_digits(text).value : 0;
   if (take(text, '.') || take(text, ',')) {
-    const Field fraction = take_field(text);
+    const Digits fraction = take_digits(text);
     second += fraction.value / std::pow(10.0, fraction.digits);
   }
   if (hour > 24 || minute.digits != 2 || minute.value > 59 || second >= 61) return std::nullopt;

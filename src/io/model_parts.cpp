@@ -12,7 +12,6 @@
 namespace onegin::io {
 namespace {
 
-using json::Layout;
 
 std::vector<std::string> read_names(const Json& list) {
   Dictionary names;
@@ -116,7 +115,7 @@ void add_schema(json::Members& members, const Schema& schema) {
   for (const Column& column : schema.columns) {
     const std::string name = json::text(column.name);
     const json::Members full = {{"name", name}, {"symbols", json::texts(column.symbols)}};
-    columns.push_back(column.symbols.empty() ? name : json::object(full, Layout::one_line));
+    columns.push_back(column.symbols.empty() ? name : json::object(full, json::Layout::one_line));
   }
   if (!columns.empty()) members.emplace_back("columns", json::list(columns));
   if (!schema.by.empty()) members.emplace_back("by", json::text(schema.by));
@@ -125,7 +124,7 @@ void add_schema(json::Members& members, const Schema& schema) {
     const json::Members interval = {
         {"unit", json::text(unit_names[static_cast<int>(schema.interval.unit)])},
         {"size", json::number(schema.interval.size)}};
-    members.emplace_back("interval", json::object(interval, Layout::one_line));
+    members.emplace_back("interval", json::object(interval, json::Layout::one_line));
   }
 }
 

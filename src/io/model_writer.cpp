@@ -10,7 +10,6 @@
 namespace onegin {
 namespace {
 
-using json::Layout;
 
 std::string transitions_value(const Hmm& model) {
   const Transitions& transitions = model.transitions();
@@ -27,7 +26,7 @@ std::string transitions_value(const Hmm& model) {
       row.emplace_back(names[transitions.destinations()[entry]],
                        json::number(transitions.weights()[entry]));
     }
-    if (!row.empty()) rows.emplace_back(names[from], json::object(row, Layout::one_line));
+    if (!row.empty()) rows.emplace_back(names[from], json::object(row, json::Layout::one_line));
   }
   return json::object(rows);
 }

@@ -14,7 +14,7 @@ namespace {
 /// A short run from `init` gives the numbers of plain EM, and a long one keeps to its basin.
 constexpr std::size_t plain_iterations_from_init = 20;
 
-constexpr std::size_t patience = 2;  ///< Rounds of moves that may fail in a row.
+constexpr std::size_t idle_rounds = 2;  ///< Rounds of moves that may fail in a row.
 constexpr std::size_t vacancies_per_round = 3;
 constexpr std::size_t most_shortlisted = 3;
 constexpr std::size_t deciding_iterations = 16;  ///< Show where a run on the whole data is going.
@@ -101,7 +101,7 @@ class Search {
 
   void improve(Contender leader) {
     std::size_t failures = 0;
-    for (std::size_t round = 0; round < effort_.rounds && failures < patience; ++round) {
+    for (std::size_t round = 0; round < effort_.rounds && failures < idle_rounds; ++round) {
       Contender challenger = race_moves(leader.run.estimate().model);
       failures = challenger.standing.beats(leader.standing, real_gain) ? 0 : failures + 1;
       if (challenger.standing.beats(leader.standing)) leader = std::move(challenger);

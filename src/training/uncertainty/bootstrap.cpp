@@ -19,7 +19,7 @@ constexpr double tolerance = 1e-3;
 constexpr std::size_t most_iterations = 1000;
 constexpr std::size_t plain_iterations = 2;
 /// Far beyond the streams of random numbers that the search uses.
-constexpr std::uint64_t first_stream = std::uint64_t{1} << 41;
+constexpr std::uint64_t first_resample_stream = std::uint64_t{1} << 41;
 
 class Replica {
  public:
@@ -76,7 +76,7 @@ Matrix bootstrap(const Estimator& estimator, const Hmm& model, const Hmm& start)
                                 specification.space().flatten(model).size());
   estimator.monitor().begin(model.states(), "bootstrap");
   parallel_for(draws.rows(), options.threads, [&](std::size_t index) {
-    Random random(options.seed, first_stream + index);
+    Random random(options.seed, first_resample_stream + index);
     const Replica replica(model, estimator.data(), random);
     const Sequences data = replica.sequences();
     const auto on_replica = make_estimator(specification, data, estimator.monitor());
