@@ -43,8 +43,7 @@ struct Objective {
 
   /// Newton's method, with each step halved until it gains.
   Columnwise::Cell maximise(Columnwise::Cell cell, std::span<const bool> frozen) const {
-    for (int iteration = 0; iteration < 100 && cell[0] + cell[1] < largest_sum * 2;
-         ++iteration) {
+    for (int iteration = 0; iteration < 100 && cell[0] + cell[1] < largest_sum * 2; ++iteration) {
       const Columnwise::Cell step = newton_step(cell, frozen);
       const Columnwise::Cell before = cell;
       for (int halvings = 0; halvings < 60 && cell == before; ++halvings) {
@@ -100,8 +99,7 @@ class Beta final : public Columnwise {
 };
 
 double blank_concentration(const ColumnSummary& column) {
-  return std::clamp(column.mean * (1 - column.mean) / column.variance - 1, 0.1,
-                    largest_sum);
+  return std::clamp(column.mean * (1 - column.mean) / column.variance - 1, 0.1, largest_sum);
 }
 
 std::vector<Parameter> blank_beta(const Outline& outline) {

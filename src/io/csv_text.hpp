@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include "io/cells.hpp"
 #include "io/limits.hpp"
-#include "io/scanner.hpp"
+#include "io/table/cells.hpp"
+#include "io/table/scanner.hpp"
 #include "onegin/output.hpp"
 
 // The pieces of which results in CSV are put together.

@@ -5,11 +5,11 @@
 #include <map>
 #include <utility>
 
-#include "io/cells.hpp"
-#include "io/dates.hpp"
 #include "io/dictionary.hpp"
 #include "io/limits.hpp"
-#include "io/scanner.hpp"
+#include "io/table/cells.hpp"
+#include "io/table/dates.hpp"
+#include "io/table/scanner.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "base/fail.hpp"
-#include "io/named_fit.hpp"
+#include "io/dataset/named_fit.hpp"
 #include "io/piece_reader.hpp"
 #include "io/spool.hpp"
 

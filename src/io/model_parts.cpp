@@ -12,7 +12,6 @@
 namespace onegin::io {
 namespace {
 
-
 std::vector<std::string> read_names(const Json& list) {
   Dictionary names;
   for (const Json& item : list.items()) {

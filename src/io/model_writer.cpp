@@ -10,7 +10,6 @@
 namespace onegin {
 namespace {
 
-
 std::string transitions_value(const Hmm& model) {
   const Transitions& transitions = model.transitions();
   const std::size_t states = model.states();

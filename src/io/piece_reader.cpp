@@ -4,13 +4,13 @@
 
 #include "base/fail.hpp"
 #include "base/memory.hpp"
-#include "io/convert.hpp"
+#include "io/dataset/index_columns.hpp"
+#include "io/dataset/observations.hpp"
+#include "io/dataset/roles.hpp"
 #include "io/dictionary.hpp"
-#include "io/index_columns.hpp"
 #include "io/limits.hpp"
-#include "io/observations.hpp"
 #include "io/overflow.hpp"
-#include "io/roles.hpp"
+#include "io/table/convert.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

@@ -9,7 +9,7 @@
 #include "io/excerpt.hpp"
 #include "io/overflow.hpp"
 #include "io/symbol_reader.hpp"
-#include "io/table_reader.hpp"
+#include "io/table/table_reader.hpp"
 #include "io/text.hpp"
 
 namespace onegin {

@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "base/fail.hpp"
-#include "io/convert.hpp"
 #include "io/limits.hpp"
+#include "io/table/convert.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {
 namespace {
 
-constexpr std::uint8_t missing = TableColumn::missing_byte;
+constexpr std::uint8_t no_code = TableColumn::missing_byte;
 /// For a code, its value and its state.
 constexpr std::size_t bytes_per_row = 12;
 /// What a sequence's id, place and length take, counted in rows.
@@ -37,7 +37,7 @@ SymbolReader::SymbolReader(Format format, const Choices& choices, const Overflow
       column_{std::string(symbol_column), TableColumn::Bytes()} {
   table_.format = format;
   table_.named = false;
-  letters_.fill(missing);
+  letters_.fill(no_code);
 }
 
 void SymbolReader::read(Source& source) {
@@ -110,7 +110,7 @@ void SymbolReader::add_fasta(std::string_view line) {
   std::uint8_t* next = &bytes[old_size];
   for (const char& letter : line) {
     std::uint8_t& code = letters_[static_cast<unsigned char>(letter)];
-    if (code == missing) {
+    if (code == no_code) {
       if (is_space(letter)) continue;
       const char capital =
           letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
@@ -146,7 +146,7 @@ void SymbolReader::add_words(std::string_view line) {
 void SymbolReader::add(std::string_view symbol) {
   const std::int32_t code = symbols_.add(symbol);
   if (auto* bytes = std::get_if<TableColumn::Bytes>(&column_.cells)) {
-    if (code < missing) return bytes->push_back(code);
+    if (code < no_code) return bytes->push_back(code);
     column_.cells = TableColumn::Codes(bytes->begin(), bytes->end());
   }
   std::get<TableColumn::Codes>(column_.cells).push_back(code);
@@ -178,7 +178,7 @@ void SymbolReader::mark_ambiguous_letters() {
     const std::string& letter = column_.texts[code];
     const bool ambiguous = is_among(letter, nucleic ? "NRYSWKMBDHVX-.*" : "XBZJ-.*") &&
                            std::count(known.begin(), known.end(), letter) == 0;
-    codes[code] = ambiguous ? missing : kept.size();
+    codes[code] = ambiguous ? no_code : kept.size();
     if (!ambiguous) kept.push_back(letter);
   }
   if (kept.size() == counts.size()) return;

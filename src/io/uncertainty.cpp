@@ -11,7 +11,7 @@ namespace onegin::io {
 namespace {
 
 /// Of one parameter; the JSON has them all.
-constexpr std::size_t most_rows = 100;
+constexpr std::size_t most_interval_rows = 100;
 
 /// As in "transitions[0,1]". Axes of one element are left out.
 std::string element_name(const Intervals& parameter, std::size_t element) {
@@ -27,14 +27,14 @@ void add_rows(Grid& grid, const Intervals& parameter) {
   std::size_t rows = 0;
   for (std::size_t element = 0; element < parameter.margins.size(); ++element) {
     const Margin& margin = parameter.margins[element];
-    if (margin.basis == Basis::fixed || ++rows > most_rows) continue;
+    if (margin.basis == Basis::fixed || ++rows > most_interval_rows) continue;
     grid.add({element_name(parameter, element), rounded(margin.estimate),
               std::isnan(margin.standard_error) ? "" : rounded(margin.standard_error),
               rounded(margin.lower), rounded(margin.upper),
               std::isnan(margin.r_hat) ? std::string(name_of(margin.basis))
                                        : fmt::format("R-hat {:.3f}", margin.r_hat)});
   }
-  if (rows > most_rows) grid.add({fmt::format("... {} more", rows - most_rows)});
+  if (rows > most_interval_rows) grid.add({fmt::format("... {} more", rows - most_rows)});
 }
 
 std::string number_or_null(double value) {

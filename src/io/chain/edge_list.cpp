@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "io/convert.hpp"
 #include "io/csv_text.hpp"
+#include "io/dataset/roles.hpp"
 #include "io/dictionary.hpp"
-#include "io/roles.hpp"
+#include "io/table/convert.hpp"
 #include "io/text.hpp"
 #include "onegin/chain_io.hpp"
 

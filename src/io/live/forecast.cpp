@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "io/csv_text.hpp"
-#include "io/roles.hpp"
+#include "io/dataset/roles.hpp"
 #include "onegin/streams.hpp"
 
 namespace onegin {

@@ -9,14 +9,14 @@
 #include <utility>
 
 #include "base/fail.hpp"
-#include "io/convert.hpp"
-#include "io/index_columns.hpp"
+#include "io/dataset/index_columns.hpp"
+#include "io/dataset/roles.hpp"
+#include "io/dataset/timeline.hpp"
 #include "io/limits.hpp"
-#include "io/piece.hpp"
-#include "io/roles.hpp"
-#include "io/scanner.hpp"
+#include "io/table/convert.hpp"
+#include "io/table/piece.hpp"
+#include "io/table/scanner.hpp"
 #include "io/text.hpp"
-#include "io/timeline.hpp"
 
 namespace onegin::io {
 namespace {

@@ -20,7 +20,7 @@ DurationLaw law_of(const Description& description, std::size_t state) {
 }
 
 /// Checks that the durations are given in one way, and adds the ages if a law comes without.
-Description complete_durations(Description description) {
+Description complete(Description description) {
   const auto has = [&](std::string_view name) { return find_parameter(description, name); };
   if (has(table_name) ? has(rates_name) || has(sizes_name) || has(ages_name) : !has(rates_name)) {
     fail("durations need either {} alone, or {} with or without {} and {}", table_name, rates_name,
@@ -42,7 +42,7 @@ Description complete_durations(Description description) {
 class SemiMarkov final : public Structure {
  public:
   explicit SemiMarkov(Description description)
-      : Structure(complete_durations(std::move(description))),
+      : Structure(complete(std::move(description))),
         states_(values_of(describe(), "start").size()),
         table_(find_parameter(describe(), table_name)) {
     for (std::size_t state = 0; state < states_; ++state) {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "io/order.hpp"
+#include "io/dataset/order.hpp"
 #include "onegin/dataset.hpp"
 
 namespace onegin::io {

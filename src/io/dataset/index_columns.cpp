@@ -1,10 +1,10 @@
-#include "io/index_columns.hpp"
+#include "io/dataset/index_columns.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "io/convert.hpp"
+#include "io/table/convert.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

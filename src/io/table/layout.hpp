@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/header.hpp"
+#include "io/table/header.hpp"
 #include "onegin/read.hpp"
 
 namespace onegin::io {

@@ -1,4 +1,4 @@
-#include "io/places.hpp"
+#include "io/table/places.hpp"
 
 #include <fmt/core.h>
 

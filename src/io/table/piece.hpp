@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "io/layout.hpp"
-#include "io/places.hpp"
 #include "io/source.hpp"
+#include "io/table/layout.hpp"
+#include "io/table/places.hpp"
 
 namespace onegin::io {
 

@@ -1,12 +1,12 @@
-#include "io/layout.hpp"
+#include "io/table/layout.hpp"
 
 #include <algorithm>
 
-#include "io/cells.hpp"
-#include "io/convert.hpp"
-#include "io/dates.hpp"
-#include "io/index_columns.hpp"
-#include "io/roles.hpp"
+#include "io/dataset/index_columns.hpp"
+#include "io/dataset/roles.hpp"
+#include "io/table/cells.hpp"
+#include "io/table/convert.hpp"
+#include "io/table/dates.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

@@ -1,10 +1,10 @@
-#include "io/order.hpp"
+#include "io/dataset/order.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include "base/fail.hpp"
-#include "io/convert.hpp"
+#include "io/table/convert.hpp"
 
 namespace onegin::io {
 namespace {

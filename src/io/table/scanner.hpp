@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/decimal.hpp"
+#include "io/table/decimal.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/order.hpp"
+#include "io/dataset/order.hpp"
 #include "onegin/dataset.hpp"
 
 // The columns that say something about the observations: known states, and weights.

@@ -6,14 +6,14 @@
 #include <numeric>
 
 #include "base/fail.hpp"
-#include "io/annotations.hpp"
-#include "io/convert.hpp"
-#include "io/index_columns.hpp"
-#include "io/named_fit.hpp"
-#include "io/observations.hpp"
-#include "io/roles.hpp"
+#include "io/dataset/annotations.hpp"
+#include "io/dataset/index_columns.hpp"
+#include "io/dataset/named_fit.hpp"
+#include "io/dataset/observations.hpp"
+#include "io/dataset/roles.hpp"
+#include "io/dataset/timeline.hpp"
+#include "io/table/convert.hpp"
 #include "io/text.hpp"
-#include "io/timeline.hpp"
 
 namespace onegin {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/convert.hpp"
+#include "io/table/convert.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "io/cells.hpp"
-#include "io/dates.hpp"
+#include "io/table/cells.hpp"
+#include "io/table/dates.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

@@ -1,12 +1,12 @@
-#include "io/header.hpp"
+#include "io/table/header.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "io/cells.hpp"
+#include "io/dataset/roles.hpp"
 #include "io/dictionary.hpp"
-#include "io/roles.hpp"
+#include "io/table/cells.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

@@ -1,12 +1,12 @@
-#include "io/timeline.hpp"
+#include "io/dataset/timeline.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "base/fail.hpp"
-#include "io/dates.hpp"
 #include "io/limits.hpp"
+#include "io/table/dates.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

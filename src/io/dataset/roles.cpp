@@ -1,10 +1,10 @@
-#include "io/roles.hpp"
+#include "io/dataset/roles.hpp"
 
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "io/convert.hpp"
-#include "io/index_columns.hpp"
+#include "io/dataset/index_columns.hpp"
+#include "io/table/convert.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

@@ -1,4 +1,4 @@
-#include "io/dates.hpp"
+#include "io/table/dates.hpp"
 
 #include <algorithm>
 #include <array>

@@ -8,8 +8,8 @@
 
 #include "io/dictionary.hpp"
 #include "io/overflow.hpp"
-#include "io/piece.hpp"
 #include "io/source.hpp"
+#include "io/table/piece.hpp"
 #include "onegin/read.hpp"
 
 namespace onegin::io {

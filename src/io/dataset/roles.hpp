@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/order.hpp"
+#include "io/dataset/order.hpp"
 #include "onegin/dataset.hpp"
 
 // Which column of a table serves for what.

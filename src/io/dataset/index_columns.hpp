@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "io/order.hpp"
+#include "io/dataset/order.hpp"
 #include "onegin/table.hpp"
 
 // Tells the columns that label rows from those that hold observations.

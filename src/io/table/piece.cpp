@@ -1,12 +1,12 @@
-#include "io/piece.hpp"
+#include "io/table/piece.hpp"
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "io/cell_index.hpp"
-#include "io/cells.hpp"
-#include "io/dates.hpp"
 #include "io/dictionary.hpp"
-#include "io/scanner.hpp"
+#include "io/table/cell_index.hpp"
+#include "io/table/cells.hpp"
+#include "io/table/dates.hpp"
+#include "io/table/scanner.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

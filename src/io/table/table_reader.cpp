@@ -1,4 +1,4 @@
-#include "io/table_reader.hpp"
+#include "io/table/table_reader.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,10 +6,10 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "io/convert.hpp"
+#include "io/dataset/roles.hpp"
 #include "io/limits.hpp"
-#include "io/roles.hpp"
-#include "io/scanner.hpp"
+#include "io/table/convert.hpp"
+#include "io/table/scanner.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

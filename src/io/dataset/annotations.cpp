@@ -1,11 +1,11 @@
-#include "io/annotations.hpp"
+#include "io/dataset/annotations.hpp"
 
 #include <cmath>
 
 #include "base/fail.hpp"
-#include "io/convert.hpp"
+#include "io/dataset/observations.hpp"
 #include "io/dictionary.hpp"
-#include "io/observations.hpp"
+#include "io/table/convert.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

@@ -1,4 +1,4 @@
-#include "io/observations.hpp"
+#include "io/dataset/observations.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,11 +7,11 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "io/cells.hpp"
-#include "io/convert.hpp"
+#include "io/dataset/index_columns.hpp"
+#include "io/dataset/roles.hpp"
 #include "io/dictionary.hpp"
-#include "io/index_columns.hpp"
-#include "io/roles.hpp"
+#include "io/table/cells.hpp"
+#include "io/table/convert.hpp"
 #include "io/text.hpp"
 
 namespace onegin::io {

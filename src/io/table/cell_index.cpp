@@ -1,10 +1,10 @@
-#include "io/cell_index.hpp"
+#include "io/table/cell_index.hpp"
 
 #include <array>
 #include <bit>
 #include <cstring>
 
-#include "io/scanner.hpp"
+#include "io/table/scanner.hpp"
 
 namespace onegin::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/scanner.hpp"
+#include "io/table/scanner.hpp"
 
 #include <algorithm>
 
