@@ -34,7 +34,7 @@ void add_rows(Grid& grid, const Intervals& parameter) {
               std::isnan(margin.r_hat) ? std::string(name_of(margin.basis))
                                        : fmt::format("R-hat {:.3f}", margin.r_hat)});
   }
-  if (rows > most_interval_rows) grid.add({fmt::format("... {} more", rows - most_rows)});
+  if (rows > most_interval_rows) grid.add({fmt::format("... {} more", rows - most_interval_rows)});
 }
 
 std::string number_or_null(double value) {
