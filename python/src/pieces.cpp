@@ -4,7 +4,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "data.hpp"
-#include "io/named_fit.hpp"
+#include "io/dataset/named_fit.hpp"
 #include "onegin/files.hpp"
 
 namespace onegin::python {
