@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "io/dictionary.hpp"
+#include "base/dictionary.hpp"
 #include "io/limits.hpp"
 #include "io/table/cells.hpp"
 #include "io/table/dates.hpp"

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "base/dictionary.hpp"
+
 // What the readers refuse. docs/input.md states the same figures.
 
 namespace onegin::io {
@@ -12,7 +14,7 @@ inline constexpr std::size_t megabyte = std::size_t{1} << 20;
 inline constexpr std::size_t max_line = 16 * megabyte;
 inline constexpr std::size_t max_columns = 10'000;
 /// Of one column.
-inline constexpr std::size_t max_symbols = 10'000'000;
+inline constexpr std::size_t max_symbols = Dictionary::most_texts;
 /// A gzip file may grow to this size, or by this factor, whichever is more.
 inline constexpr std::size_t max_inflated = 128 * megabyte;
 inline constexpr std::size_t max_inflation = 250;

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/dictionary.hpp"
 #include "base/fail.hpp"
-#include "io/dictionary.hpp"
 #include "io/json.hpp"
 #include "onegin/hmm.hpp"
 #include "onegin/json.hpp"

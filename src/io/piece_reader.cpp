@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/dictionary.hpp"
 #include "base/fail.hpp"
 #include "base/memory.hpp"
 #include "io/dataset/index_columns.hpp"
 #include "io/dataset/observations.hpp"
 #include "io/dataset/roles.hpp"
-#include "io/dictionary.hpp"
 #include "io/limits.hpp"
 #include "io/overflow.hpp"
 #include "io/table/convert.hpp"

@@ -16,7 +16,7 @@ namespace onegin {
 namespace {
 
 bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
-  std::string name = io::lower_case(path);
+  std::string name = lower_case(path);
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
   return std::any_of(extensions.begin(), extensions.end(),
                      [&](std::string_view extension) { return name.ends_with(extension); });

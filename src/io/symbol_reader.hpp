@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/dictionary.hpp"
+#include "base/dictionary.hpp"
 #include "io/overflow.hpp"
 #include "io/source.hpp"
 #include "onegin/dataset.hpp"

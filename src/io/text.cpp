@@ -3,12 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <climits>
-#include <clocale>
 #include <cstdint>
-#include <cwchar>
-#include <cwctype>
 
 namespace onegin::io {
 namespace {
@@ -59,27 +54,6 @@ std::size_t find_binary(std::string_view text) {
     }
   }
   return std::string_view::npos;
-}
-
-std::string lower_case(std::string_view text) {
-  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t usual = uselocale(unicode);
-  std::string lower;
-  for (std::size_t size = 0; !text.empty(); text.remove_prefix(size)) {
-    std::mbstate_t state{};
-    std::array<char, MB_LEN_MAX> bytes{};
-    wchar_t letter = 0;
-    size = std::mbrtowc(&letter, text.data(), text.size(), &state);
-    if (size == 0 || size > text.size()) {
-      size = 1;
-      lower += text[0];
-    } else {
-      lower.append(bytes.data(),
-                   std::wcrtomb(bytes.data(), static_cast<wchar_t>(std::towlower(letter)), &state));
-    }
-  }
-  uselocale(usual);
-  return lower;
 }
 
 std::string name_key(std::string_view name) {

@@ -5,12 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "base/unicode.hpp"
+
 namespace onegin::io {
 
 inline bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 inline bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
-/// Whether a byte of UTF-8 is not the first of its character.
-inline bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 
 inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
@@ -24,8 +24,6 @@ std::size_t count_line_ends(std::string_view text);
 /// The offset of the first byte that is NUL or is not UTF-8, or npos.
 std::size_t find_binary(std::string_view text);
 
-/// In any script.
-std::string lower_case(std::string_view text);
 /// What two spellings of a column's name share: case, padding and word separators aside.
 std::string name_key(std::string_view name);
 

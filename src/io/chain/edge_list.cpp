@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/dictionary.hpp"
 #include "base/fail.hpp"
 #include "io/csv_text.hpp"
 #include "io/dataset/roles.hpp"
-#include "io/dictionary.hpp"
 #include "io/table/convert.hpp"
 #include "io/text.hpp"
 #include "onegin/chain_io.hpp"
@@ -63,7 +63,7 @@ void check_precision(const Table& table, const TableColumn& column) {
        table.where(huge - column.numbers()->begin(), column.name));
 }
 
-Buffer<std::int32_t> number_texts(const Table& table, TableColumn& column, io::Dictionary& nodes) {
+Buffer<std::int32_t> number_texts(const Table& table, TableColumn& column, Dictionary& nodes) {
   check_precision(table, column);
   io::to_text(column);
   std::vector<std::int32_t> numbers;
@@ -109,7 +109,7 @@ void EdgeList::number_nodes(const Table& table, TableColumn& sources, TableColum
     targets_ = to_indices(targets);
     return;
   }
-  io::Dictionary nodes;
+  Dictionary nodes;
   sources_ = number_texts(table, sources, nodes);
   targets_ = number_texts(table, targets, nodes);
   // Among words, a first edge looks like a header until one of its ends turns up again.

@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "base/dictionary.hpp"
 #include "base/fail.hpp"
-#include "io/dictionary.hpp"
 #include "io/limits.hpp"
 #include "io/model_format.hpp"
 #include "io/model_parts.hpp"
@@ -129,7 +129,7 @@ std::variant<Hmm, MarkovChain> load_any(const std::string& path) {
 }
 
 std::vector<State> states_named(const MarkovChain& chain, std::span<const std::string> names) {
-  io::Dictionary known;
+  Dictionary known;
   for (State state = 0; std::cmp_less(state, chain.states()); ++state) known.add(chain.name(state));
   std::vector<State> states;
   for (const std::string& name : names) {

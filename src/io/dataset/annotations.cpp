@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "base/dictionary.hpp"
 #include "base/fail.hpp"
 #include "io/dataset/observations.hpp"
-#include "io/dictionary.hpp"
 #include "io/table/convert.hpp"
 #include "io/text.hpp"
 

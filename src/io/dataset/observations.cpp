@@ -5,11 +5,11 @@
 #include <limits>
 #include <numeric>
 
+#include "base/dictionary.hpp"
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "io/dataset/index_columns.hpp"
 #include "io/dataset/roles.hpp"
-#include "io/dictionary.hpp"
 #include "io/table/cells.hpp"
 #include "io/table/convert.hpp"
 #include "io/text.hpp"

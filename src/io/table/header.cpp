@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/dictionary.hpp"
 #include "io/dataset/roles.hpp"
-#include "io/dictionary.hpp"
 #include "io/table/cells.hpp"
 #include "io/text.hpp"
 

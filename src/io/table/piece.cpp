@@ -1,8 +1,8 @@
 #include "io/table/piece.hpp"
 
+#include "base/dictionary.hpp"
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "io/dictionary.hpp"
 #include "io/table/cell_index.hpp"
 #include "io/table/cells.hpp"
 #include "io/table/dates.hpp"

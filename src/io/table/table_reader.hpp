@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/dictionary.hpp"
+#include "base/dictionary.hpp"
 #include "io/overflow.hpp"
 #include "io/source.hpp"
 #include "io/table/piece.hpp"

@@ -1,11 +1,10 @@
-#include "io/dictionary.hpp"
+#include "base/dictionary.hpp"
 
 #include <utility>
 
 #include "base/fail.hpp"
-#include "io/limits.hpp"
 
-namespace onegin::io {
+namespace onegin {
 
 Dictionary::Dictionary(std::span<const std::string> texts) {
   for (const std::string& text : texts) add(text);
@@ -14,8 +13,8 @@ Dictionary::Dictionary(std::span<const std::string> texts) {
 std::vector<std::string> Dictionary::take() { return std::exchange(*this, {}).texts_; }
 
 std::int32_t Dictionary::insert(std::string_view text) {
-  if (texts_.size() == max_symbols) {
-    fail("a column has more than the limit of {} different texts", max_symbols);
+  if (texts_.size() == most_texts) {
+    fail("there are more than the limit of {} different texts", most_texts);
   }
   const auto code = static_cast<std::int32_t>(texts_.size());
   texts_.emplace_back(text);
@@ -35,4 +34,4 @@ void Dictionary::place(Slot slot) {
   slots_[index] = slot;
 }
 
-}  // namespace onegin::io
+}  // namespace onegin

@@ -8,15 +8,17 @@
 #include <string_view>
 #include <vector>
 
-namespace onegin::io {
+namespace onegin {
 
 /// Numbers distinct texts from 0, in order of first appearance.
 class Dictionary {
  public:
+  static constexpr std::size_t most_texts = 10'000'000;
+
   Dictionary() = default;
   explicit Dictionary(std::span<const std::string> texts);
 
-  /// The text's code, new or old. Throws Error past `max_symbols`.
+  /// The text's code, new or old. Throws Error past `most_texts`.
   std::int32_t add(std::string_view text) {
     const std::int32_t code = find(text);
     return code >= 0 ? code : insert(text);
@@ -71,4 +73,4 @@ class Dictionary {
   std::vector<Slot> slots_ = std::vector<Slot>(256);
 };
 
-}  // namespace onegin::io
+}  // namespace onegin
