@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "common.hpp"
 #include "keeper.hpp"
+#include "onegin/error.hpp"
 #include "onegin/model_file.hpp"
 #include "onegin/streams.hpp"
 
@@ -15,9 +16,17 @@ namespace {
 struct Live {
   std::string model_path;
   std::string output_path;
+  std::string state_path;
+  bool finish = false;
   Input input;
 
   void add_options(Command& command) {
+    command.add(
+        "Options",
+        {text("--state", "FILE", state_path,
+              "Resume from this file if it exists, and keep it up to date"),
+         flag("--finish", finish,
+              "With --state: the sequences end with this input, so no row is left waiting")});
     input.add_options(command);
     std::erase_if(command.options, [](const Option& option) {
       return option.names == "DATA" || option.names == "--labels" || option.names == "--weights";
@@ -32,6 +41,14 @@ struct Live {
     return input.follow(model_path);
   }
 
+  /// Whether there is a state to resume from.
+  bool has_state() const {
+    if (state_path == "-") throw UsageError("--state needs a file");
+    if (state_path.empty()) return false;
+    Output::check(state_path);
+    return access(state_path.c_str(), F_OK) == 0;
+  }
+
   LiveInput table() const {
     return {input.paths[0], input.choices, input.reading, [this](const std::string& warning) {
               input.warn({&warning, 1});
@@ -40,7 +57,6 @@ struct Live {
 };
 
 struct Filter : Live {
-  std::string state_path;
   bool viterbi = false;
   FilterOptions options;
 
@@ -48,18 +64,27 @@ struct Filter : Live {
     if (options.max_delay && !viterbi) throw UsageError("--max-delay needs --viterbi");
     if (options.lag && viterbi) throw UsageError("give --lag or --viterbi, not both");
     if (viterbi && !options.max_delay) options.max_delay = Decoder::default_delay;
+    if (!state_path.empty()) options.ending = finish ? Ending::unless_failed : Ending::never;
     Streams streams(follow());
+    if (has_state()) streams.load(state_path);
     const auto answer = [&](const std::function<void()>& answered) {
       options.answered = answered;
       Output output(output_path);
       filter_table(output, streams, table(), options);
       output.commit();
     };
+    const auto keep = [&] { streams.save(state_path); };
     if (state_path.empty()) return answer({});
-    if (state_path == "-") throw UsageError("--state needs a file");
-    if (access(state_path.c_str(), F_OK) == 0) streams.load(state_path);
-    Output::check(state_path);
-    keep_saving(answer, [&] { streams.save(state_path); });
+    if (output_path == "-") {
+      keep_saving(answer, keep);
+    } else {  // The file appears whole or not at all, and the state must not run ahead of it.
+      answer({});
+      keep();
+    }
+    if (const std::size_t rows = streams.waiting_rows(); rows > 0) {
+      table().warn(state_path + " holds back " + std::to_string(rows) +
+                   " of the rows until later ones come; --finish answers them now");
+    }
   }
 };
 
@@ -67,17 +92,20 @@ struct Update : Live {
   OnlineOptions options;
 
   void run() {
-    OnlineFit fit(follow(), options);
-    const auto learn = [&](const std::function<void()>& taken) {
-      learn_table(fit, table(), taken);
-    };
-    const auto write = [&] {
-      if (fit.rows() > 0) save(fit.model(), output_path);
-    };
+    LiveFit live{OnlineFit(follow(), options)};
+    if (has_state()) live.load(state_path);
     Output::check(output_path);
-    if (output_path != "-") return keep_saving(learn, write);
-    learn([] {});
-    write();
+    const auto learn = [&](const std::function<void()>& taken) {
+      learn_table(live, table(), taken);
+      if (state_path.empty() || finish) live.fit.finish();
+      if (state_path.empty() && live.fit.rows() == 0)
+        throw Error("there are no rows to learn from");
+    };
+    keep_saving(learn, [&] {
+      if (!state_path.empty()) live.save(state_path);
+      if (output_path != "-" && live.fit.rows() > 0) save(live.fit.model(), output_path);
+    });
+    if (output_path == "-" || live.fit.rows() == 0) save(live.fit.model(), output_path);
   }
 };
 
@@ -96,8 +124,6 @@ Command filter_command() {
       "  tail -n +1 -f readings.csv | onegin filter model.json --by sensor\n"
       "  onegin filter model.json today.csv --state streams.json",
       {model_argument(filter->model_path), output_option(filter->output_path),
-       text("--state", "FILE", filter->state_path,
-            "Resume from this file if it exists, and keep it up to date"),
        optional_count("--lag", filter->options.lag,
                       "Answer each row N rows later, smoothed with them"),
        flag("--viterbi", filter->viterbi,

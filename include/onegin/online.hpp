@@ -20,17 +20,34 @@ struct OnlineOptions {
   Estimation estimation;
 };
 
+/// All that online training remembers beside its model.
+struct OnlineState {
+  struct Running {
+    std::vector<double> values;  ///< They begin with the last row of the batch before.
+    Cuts cuts;                   ///< What that batch handed on.
+  };
+
+  std::size_t rows = 0;
+  double log_likelihood = 0;
+  std::optional<Statistics> memory;  ///< Of the batches so far, faded.
+  std::optional<Statistics> anchor;  ///< Of the prior rows that never fade.
+  std::map<std::string, Running> running;
+};
+
 /// Trains a model on data as they arrive, by stepwise EM (docs/streams.md): each batch's statistics
 /// are added to the faded ones of those before it, and an M-step follows.
 class OnlineFit {
  public:
-  explicit OnlineFit(Hmm model, OnlineOptions options = {});
+  /// With a state it resumes, and throws Error unless that suits the model.
+  explicit OnlineFit(Hmm model, OnlineOptions options = {}, OnlineState state = {});
 
   const Hmm& model() const { return model_; }
+  const OnlineOptions& options() const { return options_; }
+  const OnlineState& state() const { return state_; }
   /// The rows that the model has learnt from.
-  std::size_t rows() const { return rows_; }
+  std::size_t rows() const { return state_.rows; }
   /// Of those rows, each under the model as it was before their batch.
-  double log_likelihood() const { return log_likelihood_; }
+  double log_likelihood() const { return state_.log_likelihood; }
 
   /// Learns from whole sequences, as one batch.
   void add(const Sequences& data, Execution execution = {});
@@ -41,22 +58,13 @@ class OnlineFit {
   void finish();
 
  private:
-  struct Running {
-    std::vector<double> values;  ///< They begin with the last row of the batch before.
-    std::vector<double> entry;   ///< As in Cuts.
-  };
-
-  void learn_piece(Running& running, bool ends);
+  void learn_piece(OnlineState::Running& running, bool ends);
   void learn(const Sequences& data, std::size_t rows, Execution execution);
   void imagine_past(const Sequences& data);
 
   Hmm model_;
   OnlineOptions options_;
-  std::optional<Statistics> memory_;
-  std::optional<Statistics> anchor_;
-  std::map<std::string, Running> running_;
-  std::size_t rows_ = 0;
-  double log_likelihood_ = 0;
+  OnlineState state_;
 };
 
 }  // namespace onegin

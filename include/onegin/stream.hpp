@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "onegin/hmm.hpp"
@@ -57,6 +58,8 @@ class Stream {
   }
   /// Of all the rows so far, as the beginning of a sequence.
   double log_likelihood() const { return state_.log_likelihood; }
+  /// Of the last row since it began or resumed, given those before it.
+  double last_log_likelihood() const { return last_log_likelihood_; }
 
   /// For each state of the expansion, the log of its weight before the next row is seen.
   std::vector<double> log_predicted() const;
@@ -72,13 +75,29 @@ class Stream {
   StreamState state_;
   Sequences recent_;            ///< A view of `state_.recent`.
   std::vector<double> pooled_;  ///< Empty unless the expansion has states of its own.
+  double last_log_likelihood_ = 0;
+};
+
+/// What a Smoother or Decoder remembers beside its stream: the rows that it has not yet answered,
+/// oldest first. For each row there is a logarithm for each state of the model's expansion.
+struct Backlog {
+  std::size_t delay = 0;          ///< The most rows that may wait.
+  std::vector<double> predicted;  ///< The weights before each row, and before the next.
+  std::vector<double> evidence;   ///< Each row's likelihoods.
+
+  std::size_t rows() const { return evidence.size() / (predicted.size() - evidence.size()); }
 };
 
 /// Gives each row's state probabilities once `lag` more rows have been seen. A row costs time in
 /// proportion to the lag.
 class Smoother {
  public:
-  Smoother(Stream stream, std::size_t lag);
+  Smoother(const Stream& stream, std::size_t lag);
+  /// Resumes. Throws Error if the backlog does not suit the stream's model.
+  Smoother(Stream stream, Backlog backlog);
+
+  const Stream& stream() const { return stream_; }
+  const Backlog& backlog() const { return backlog_; }
 
   /// The probabilities of the row `lag` before this one; no row until there is one.
   Matrix step(std::span<const double> row);
@@ -89,10 +108,8 @@ class Smoother {
   Matrix smooth(bool ends) const;
 
   Stream stream_;
-  std::size_t lag_;
-  Expansion chain_;              ///< Its data are `evidence_`.
-  std::vector<double> entries_;  ///< Stream::log_predicted for each waiting row.
-  std::vector<double> evidence_;
+  Backlog backlog_;
+  Expansion chain_;  ///< Its data are the backlog's evidence.
 };
 
 /// Gives the states of Hmm::viterbi, each as soon as all the paths that may yet win agree on it.
@@ -101,7 +118,12 @@ class Decoder {
   static constexpr std::size_t default_delay = 1000;
 
   /// A row that has waited for `max_delay` more takes its state from the best path so far.
-  explicit Decoder(Stream stream, std::size_t max_delay = default_delay);
+  explicit Decoder(const Stream& stream, std::size_t max_delay = default_delay);
+  /// Resumes. Throws Error if the backlog does not suit the stream's model.
+  Decoder(Stream stream, const Backlog& backlog);
+
+  const Stream& stream() const { return stream_; }
+  const Backlog& backlog() const { return backlog_; }
 
   /// The states that this row settles, oldest first.
   std::vector<State> step(std::span<const double> row);
@@ -109,7 +131,7 @@ class Decoder {
   std::vector<State> rest() const;
 
  private:
-  std::size_t waiting() const { return pointers_.size() / predicted_.size(); }
+  void extend(std::span<const double> evidence);
   /// The state at a waiting row of the best path that is in `state` at the next.
   std::size_t source(std::size_t row, std::size_t state) const;
   /// The first `rows` waiting rows of the best path that is in `state` at the last of them.
@@ -118,11 +140,17 @@ class Decoder {
   std::vector<double> final_scores() const;
 
   Stream stream_;
-  std::size_t max_delay_;
+  Backlog backlog_;
   std::vector<double> end_;
-  std::vector<double> predicted_;  ///< Of each node, as are the next two.
-  std::vector<double> scores_;
-  std::vector<std::uint16_t> pointers_;  ///< For each waiting row.
+  std::vector<double> scores_;           ///< Of the best path to each state at the last row.
+  std::vector<std::uint16_t> pointers_;  ///< For each waiting row and node.
 };
+
+/// Any of the three ways to follow a sequence.
+using Follower = std::variant<Stream, Smoother, Decoder>;
+
+const Stream& stream_of(const Follower& follower);
+/// Null for a Stream.
+const Backlog* backlog_of(const Follower& follower);
 
 }  // namespace onegin

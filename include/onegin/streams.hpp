@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <limits>
+#include <list>
 #include <map>
 #include <optional>
 #include <span>
@@ -17,19 +18,35 @@
 
 namespace onegin {
 
+/// All that these remember but their models and options, to the bit.
+std::string state_to_json(const Follower& follower);
+std::string state_to_json(const OnlineFit& fit);
+/// Their inverses. They throw Error if the state does not suit a model of this shape.
+Follower resume_follower(const Hmm& model, std::string_view text);
+OnlineFit resume_fit(const Hmm& model, const OnlineOptions& options, std::string_view text);
+
 /// A stream for each id, all of one model.
 class Streams {
  public:
+  /// The text of a row of results, around the cells that need later rows. A step in a gap of time
+  /// has nothing before them, and is never written.
+  struct Waiting {
+    std::string before;
+    std::string after;
+  };
+
   struct Entry {
-    Stream stream;
+    Follower follower;
     /// Of its last row in a table with a column of times, from which the next gap is measured.
     double time = std::numeric_limits<double>::quiet_NaN();
+    std::list<Waiting> waiting;  ///< One for each row of the follower's backlog.
   };
 
   explicit Streams(const Hmm& model) : fresh_(model) {}
 
   const Hmm& model() const { return fresh_.model(); }
-  const std::map<std::string, Entry>& entries() const { return entries_; }
+  /// The rows of a table that have been taken and not yet answered.
+  std::size_t waiting_rows() const;
   /// A new id begins a stream.
   Entry& operator[](const std::string& id);
   /// Continues the stream of each sequence's id: all of them or, if it throws, none.
@@ -42,9 +59,21 @@ class Streams {
   void save(const std::string& path) const { write_file(path, to_json()); }
   void load(const std::string& path);
 
+  std::map<std::string, Entry> entries;
+  std::string header;  ///< Of the table that the waiting rows belong to.
+
  private:
   Stream fresh_;
-  std::map<std::string, Entry> entries_;
+};
+
+/// Online training on a table that is read as it arrives.
+struct LiveFit {
+  OnlineFit fit;
+  std::map<std::string, double> times;  ///< As in Streams::Entry.
+
+  /// The file holds the model too, but not the options.
+  void save(const std::string& path) const;
+  void load(const std::string& path);
 };
 
 /// A table that is read as it arrives.
@@ -55,11 +84,15 @@ struct LiveInput {
   std::function<void(const std::string&)> warn;
 };
 
+/// When the rows that still wait are answered with what is known.
+enum class Ending { always, unless_failed, never };
+
 struct FilterOptions {
   /// Holds each row back until so many more of its id have come, and smooths it with them.
   std::optional<std::size_t> lag;
   /// Holds each row back until Decoder, with this bound, settles its state.
   std::optional<std::size_t> max_delay;
+  Ending ending = Ending::always;
   /// Called whenever all the rows read so far have been taken and their answers written.
   std::function<void()> answered;
 };
@@ -69,7 +102,7 @@ void filter_table(Output& output, Streams& streams, const LiveInput& input,
                   const FilterOptions& options = {});
 
 /// Pushes each id's rows as a running sequence. It calls `taken` whenever it has caught up.
-void learn_table(OnlineFit& fit, const LiveInput& input, const std::function<void()>& taken);
+void learn_table(LiveFit& live, const LiveInput& input, const std::function<void()>& taken);
 
 /// A row for each sequence and step ahead: `step`, `p_<state>`, and for each column either
 /// `<column>_mean` and `<column>_q<level>` or `p_<column>_<symbol>`.

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._arguments import count
@@ -36,12 +37,18 @@ class OnlineFit(Follower):
         variance_floors: ArrayLike = (),
     ) -> None:
         super().__init__(model)
-        self._native = _core.OnlineFit(
-            model._native,
-            float(half_life),
-            count(batch, "batch", 1),
-            float(prior_rows),
-            estimation(priors, frozen, variance_floors),
+        step = estimation(priors, frozen, variance_floors)
+        self._native = _core.streams.OnlineFit(
+            model._native, float(half_life), count(batch, "batch", 1), float(prior_rows), step
+        )
+        self._anew = partial(
+            OnlineFit,
+            half_life=half_life,
+            batch=batch,
+            prior_rows=prior_rows,
+            priors=step.priors,
+            frozen=step.frozen,
+            variance_floors=step.variance_floors,
         )
 
     @property
@@ -85,3 +92,10 @@ class OnlineFit(Follower):
         with self._lock:
             self._native.finish()
         return self.model
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._lock:
+            return self._anew, (HMM._wrap(self._native.model()),), self._native.to_json()
+
+    def __setstate__(self, state: str) -> None:
+        self._native.resume(state)

@@ -73,7 +73,7 @@ class Stream(Follower):
 
     def __init__(self, model: HMM, resume: str | os.PathLike[str] | None = None) -> None:
         super().__init__(model)
-        self._native = _core.Streams(model._native)
+        self._native = _core.streams.Streams(model._native)
         if resume is not None:
             self._native.load(os.fspath(resume))
 
@@ -137,11 +137,13 @@ class Stream(Follower):
 
     def smoother(self, lag: int, *, sequence: object = None) -> Smoother:
         """Goes on from a copy of a sequence, smoothing each row with the next `lag`."""
-        return Smoother(self._model, _core.Smoother(self._copy_of(sequence), count(lag, "lag")))
+        return Smoother(
+            self._model, _core.streams.Smoother(self._copy_of(sequence), count(lag, "lag"))
+        )
 
     def decoder(self, max_delay: int = 1000, *, sequence: object = None) -> Decoder:
         """Goes on from a copy of a sequence along the most probable path."""
-        native = _core.Decoder(self._copy_of(sequence), count(max_delay, "max_delay"))
+        native = _core.streams.Decoder(self._copy_of(sequence), count(max_delay, "max_delay"))
         return Decoder(self._model, native)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -156,7 +158,7 @@ class Stream(Follower):
     def __setstate__(self, state: str) -> None:
         self._native.resume(state)
 
-    def _copy_of(self, sequence: object) -> _core.Stream:
+    def _copy_of(self, sequence: object) -> _core.streams.Stream:
         with self._lock:
             if sequence is not None and self._native.has(str(sequence)):
                 return self._native.copy_of(str(sequence))
@@ -166,12 +168,29 @@ class Stream(Follower):
             return self._native.copy_of(known[0] if known else "")
 
 
-class Smoother(Follower):
-    """Fixed-lag smoothing of one sequence; `Stream.smoother` makes one."""
+class Delayed(Follower):
+    """What the followers whose answers wait for later rows share."""
 
-    def __init__(self, model: HMM, native: _core.Smoother) -> None:
+    _native: _core.streams.Smoother | _core.streams.Decoder
+
+    def __init__(self, model: HMM, native: _core.streams.Smoother | _core.streams.Decoder) -> None:
         super().__init__(model)
         self._native = native
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._lock:
+            return _resume, (type(self), self._model, self._native.to_json())
+
+
+def _resume(kind: type[Delayed], model: HMM, state: str) -> Delayed:
+    native: Any = _core.streams.resume_follower(model._native, state)
+    return kind(model, native)
+
+
+class Smoother(Delayed):
+    """Fixed-lag smoothing of one sequence; `Stream.smoother` makes one."""
+
+    _native: _core.streams.Smoother
 
     def push(self, rows: Data, **options: Unpack[DataOptions]) -> Floats:
         """The probabilities of the rows that have now had their lag, oldest first."""
@@ -185,12 +204,10 @@ class Smoother(Follower):
             return self._native.rest()
 
 
-class Decoder(Follower):
+class Decoder(Delayed):
     """Viterbi decoding of one sequence as it arrives; `Stream.decoder` makes one."""
 
-    def __init__(self, model: HMM, native: _core.Decoder) -> None:
-        super().__init__(model)
-        self._native = native
+    _native: _core.streams.Decoder
 
     def push(self, rows: Data, **options: Unpack[DataOptions]) -> States:
         """The states that these rows settle, oldest first."""

@@ -3,6 +3,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include "base/fail.hpp"
@@ -31,13 +32,13 @@ nb::tuple push(Streams& self, const Data& data) {
 
 std::vector<std::string> known_ids(const Streams& self) {
   std::vector<std::string> ids;
-  for (const auto& entry : self.entries()) ids.push_back(entry.first);
+  for (const auto& entry : self.entries) ids.push_back(entry.first);
   return ids;
 }
 
 Stream copy_of(const Streams& self, const std::string& id) {
-  const auto found = self.entries().find(id);
-  return found == self.entries().end() ? Stream(self.model()) : found->second.stream;
+  const auto found = self.entries.find(id);
+  return found == self.entries.end() ? Stream(self.model()) : stream_of(found->second.follower);
 }
 
 nb::tuple look_ahead(const Stream& stream, std::size_t steps, const Array<double>& quantiles,
@@ -89,9 +90,19 @@ void construct_online(OnlineFit* self, const Hmm& model, double half_life, std::
   new (self) OnlineFit(model, {half_life, batch, prior_rows, estimation});
 }
 
+void resume_online(OnlineFit& self, std::string_view text) {
+  self = resume_fit(self.model(), self.options(), text);
+}
+
+template <class Resumable>
+std::string state_of(const Resumable& self) {
+  return state_to_json(self);
+}
+
 }  // namespace
 
-void bind_streams(nb::module_& module) {
+void bind_streams(nb::module_& parent) {
+  nb::module_ module = parent.def_submodule("streams");
   using Released = nb::call_guard<WithoutGil>;
   nb::class_<Stream>(module, "Stream")
       .def_prop_ro("log_likelihood", &Stream::log_likelihood)
@@ -101,7 +112,7 @@ void bind_streams(nb::module_& module) {
       .def("push", push)
       .def("ids", known_ids)
       .def("has",
-           [](const Streams& self, const std::string& id) { return self.entries().contains(id); })
+           [](const Streams& self, const std::string& id) { return self.entries.contains(id); })
       .def("copy_of", copy_of)
       .def("to_json", &Streams::to_json)
       .def("resume", [](Streams& self, std::string_view text) { self.resume(text); })
@@ -110,17 +121,22 @@ void bind_streams(nb::module_& module) {
   nb::class_<Smoother>(module, "Smoother")
       .def(nb::init<Stream, std::size_t>())
       .def("push", push_delayed<double, Smoother>)
+      .def("to_json", state_of<Smoother>)
       .def("rest", [](const Smoother& self) { return to_numpy(self.rest()); });
   nb::class_<Decoder>(module, "Decoder")
       .def(nb::init<Stream, std::size_t>())
       .def("push", push_delayed<State, Decoder>)
+      .def("to_json", state_of<Decoder>)
       .def("rest", [](const Decoder& self) { return to_numpy(self.rest()); });
+  module.def("resume_follower", resume_follower);
   nb::class_<OnlineFit>(module, "OnlineFit")
       .def("__init__", construct_online)
       .def("model", [](const OnlineFit& self) { return self.model(); })
       .def_prop_ro("rows", &OnlineFit::rows)
       .def_prop_ro("log_likelihood", &OnlineFit::log_likelihood)
       .def("partial_fit", partial_fit, nb::arg(), nb::arg().none(), nb::arg())
+      .def("to_json", state_of<OnlineFit>)
+      .def("resume", resume_online)
       .def("finish", &OnlineFit::finish, Released());
 }
 

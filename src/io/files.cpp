@@ -95,7 +95,7 @@ FileFit fit(const Files& files, FitOptions options) {
     }
     if (!spool) {
       check_for_corpus(options);
-      spool.emplace();
+      spool.emplace(options.init ? options.init->lags() : options.emissions.lags);
       families = data.families();
       if (data.covariates() > 0) options.structure.covariates = data.covariates();
       if (data.regressors() > 0) options.emissions.regressors = data.regressors();

@@ -61,6 +61,10 @@ void Spool::add(const Dataset& data) {
   entries_.push_back(std::move(entry));
   columns_ = data.schema().column_names();
   rows_ += weighted_rows(piece, data.position().last);
+  for (std::size_t own = data.position().first ? 0 : 1; own < piece.count(); ++own) {
+    const double weight = piece.weights().empty() ? 1 : piece.weights()[own];
+    rows_ -= weight * static_cast<double>(std::min(lags_, lengths[own + 1]));
+  }
 }
 
 void Spool::visit(std::size_t index, const Work& work) const {

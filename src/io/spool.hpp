@@ -15,6 +15,9 @@ namespace onegin::io {
 /// Parsed pieces in a temporary file, so that later passes need not parse again.
 class Spool final : public Pieces {
  public:
+  /// The first `lags` rows of a sequence do not count among the `rows`.
+  explicit Spool(std::size_t lags = 0) : lags_(lags) {}
+
   void add(const Dataset& data);
 
   double rows() const override { return rows_; }
@@ -43,6 +46,7 @@ class Spool final : public Pieces {
   }
   void run(const Entry& entry, const Sequences& piece, const Work& work) const;
 
+  std::size_t lags_;
   BinaryFile file_;
   Hash hash_;
   std::vector<Entry> entries_;

@@ -1,6 +1,5 @@
 #include "kernels/exponentiate.hpp"
 
-#include <algorithm>
 #include <limits>
 
 #include "kernels/dispatch.hpp"
@@ -9,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "kernels/exponentiate.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/simd.hpp"
+#include "kernels/likelihoods.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace onegin::kernels::HWY_NAMESPACE {
@@ -35,11 +34,6 @@ void find_largest(const double* logs, std::size_t tiles, std::size_t states, dou
   }
 }
 
-HWY_INLINE Vector floored_likelihood(Vector log, Vector offset) {
-  const Vector relative = hn::Max(hn::Sub(log, offset), splat(std::log(likelihood_floor)));
-  return hn::IfThenZeroElse(hn::Eq(log, splat(-infinity)), exp_in_range(relative));
-}
-
 }  // namespace
 
 void exponentiate(double* values, std::size_t tiles, std::size_t states, double* offsets) {
@@ -57,14 +51,7 @@ void exponentiate(double* values, std::size_t tiles, std::size_t states, double*
 double exponentiate_lane(const double* logs, std::size_t states, double* out) {
   double top = std::numeric_limits<double>::lowest();
   for (std::size_t first = 0; first < states; first += vector_size) {
-    // Blended in a register, as a vector cannot be loaded at once from several small stores.
-    Vector gathered = splat(-infinity);
-    for (std::size_t lane = std::min(vector_size, states - first); lane-- > 0;) {
-      const double log = logs[(first + lane) * lanes];
-      top = std::max(top, log);
-      gathered = hn::IfThenElse(hn::FirstN(tag, lane + 1), splat(log), gathered);
-    }
-    store(gathered, out + first);
+    store(states_of_lane(logs + first * lanes, states - first, top), out + first);
   }
   for (std::size_t first = 0; first < states; first += vector_size) {
     store(floored_likelihood(load(out + first), splat(top)), out + first);

@@ -10,6 +10,7 @@
 #include <hwy/foreach_target.h>
 
 #include "kernels/arithmetic.hpp"
+#include "kernels/likelihoods.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace onegin::kernels::HWY_NAMESPACE {
@@ -85,6 +86,27 @@ class LoneSweeper {
     sweeper.add_to(totals);
   }
 
+  static HWY_INLINE RowTotal run_row(const Operator& move, const double* logs, double* predicted,
+                                     double* probabilities) {
+    double offset = lowest_finite;
+    const Vector own = states_of_lane(logs, move.states, offset);
+    HWY_ALIGN double emissions[vector_size];
+    store(floored_likelihood(own, splat(offset)), emissions);
+    LoneSweeper sweeper(move);
+    sweeper.take(predicted);
+    sweeper.emit(emissions, &offset);
+    sweeper.move_on();
+    const Vector filtered = sweeper.filtered_.get(0).value;
+    const Vector total = hn::SumOfLanes(tag, filtered);
+    const Vector least = splat(least_exact_weight);
+    if (!hn::AllTrue(tag, hn::Ge(hn::Min(sweeper.follower_.lowest, total), least))) return {};
+    sweeper.give(sweeper.predicted_, predicted);
+    const Vector shares = hn::Div(filtered, total);
+    hn::BlendedStore(hn::IfThenZeroElse(hn::Lt(shares, least), shares), sweeper.used_, tag,
+                     probabilities);
+    return {hn::GetLane(total), offset + hn::GetLane(sweeper.follower_.scale) * std::numbers::ln2};
+  }
+
  private:
   HWY_INLINE explicit LoneSweeper(const Operator& move)
       : states_(move.states),
@@ -128,15 +150,16 @@ class LoneSweeper {
       emit(steps.emissions[step], steps.offsets[step]);
       if (steps.filtered.stride != 0) give(filtered_, steps.filtered[step]);
       pointers_ = steps.pointers[step];
-      if constexpr (arithmetic != Arithmetic::wide) {
-        if (shifts_.empty()) {
-          move_panels<(one_vector ? 1 : register_count / 4)>(0);
-          continue;
-        }
-      }
-      for (std::size_t at = 0; at <= last(); at += vector_size) move_diagonals(at);
+      move_on();
     }
     if (steps.filtered.stride == 0) give(filtered_, steps.filtered[0]);
+  }
+
+  HWY_INLINE void move_on() {
+    if constexpr (arithmetic != Arithmetic::wide) {
+      if (shifts_.empty()) return move_panels<(one_vector ? 1 : register_count / 4)>(0);
+    }
+    for (std::size_t at = 0; at <= last(); at += vector_size) move_diagonals(at);
   }
 
   HWY_INLINE void emit(const double* emissions, const double* offsets) {
@@ -270,6 +293,12 @@ void sweep_alone(Arithmetic arithmetic, const Operator& move, const Steps& steps
   run(move, steps, predicted, totals);
 }
 
+RowTotal sweep_row(const Operator& move, const double* logs, double* predicted,
+                   double* probabilities) {
+  if (move.states > vector_size || move.layout == Layout::lists) return {};
+  return LoneSweeper<Scaled<Tag>, InRegister>::run_row(move, logs, predicted, probabilities);
+}
+
 }  // namespace onegin::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -277,6 +306,12 @@ HWY_AFTER_NAMESPACE();
 namespace onegin::kernels {
 
 HWY_EXPORT(sweep_alone);
+HWY_EXPORT(sweep_row);
+
+RowTotal sweep_row(const Operator& move, const double* logs, double* predicted,
+                   double* probabilities) {
+  return ONEGIN_DISPATCH(sweep_row)(move, logs, predicted, probabilities);
+}
 
 void sweep_alone(Arithmetic arithmetic, const Operator& move, const Steps& steps, double* predicted,
                  Totals& totals) {

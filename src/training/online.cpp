@@ -1,10 +1,13 @@
 #include "onegin/online.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/moments.hpp"
 #include "models/live/rows.hpp"
+#include "onegin/pieces.hpp"
 
 namespace onegin {
 namespace {
@@ -42,10 +45,26 @@ void check_values(const Emissions& emissions, const Sequences& data, std::size_t
   }
 }
 
+/// The rest is checked where statistics are added and pieces are run.
+void check_online_state(const Hmm& model, const OnlineState& state) {
+  const auto sound = [](const std::optional<Statistics>& counts) {
+    return !counts || (counts->end.size() == counts->start.size() &&
+                       counts->emissions.size() == layout_size(counts->layout));
+  };
+  const auto whole_rows = [&](const auto& entry) {
+    return entry.second.values.size() % model.columns() == 0;
+  };
+  if (!sound(state.memory) || !sound(state.anchor) ||
+      !std::all_of(state.running.begin(), state.running.end(), whole_rows)) {
+    fail("this state of online training comes from a model of another shape");
+  }
+}
+
 }  // namespace
 
-OnlineFit::OnlineFit(Hmm model, OnlineOptions options)
-    : model_(std::move(model)), options_(std::move(options)) {
+OnlineFit::OnlineFit(Hmm model, OnlineOptions options, OnlineState state)
+    : model_(std::move(model)), options_(std::move(options)), state_(std::move(state)) {
+  check_online_state(model_, state_);
   if (std::isnan(options_.half_life) || options_.half_life <= 0) {
     fail("the half-life is {}; give a number of rows above 0", options_.half_life);
   }
@@ -66,7 +85,7 @@ void OnlineFit::push(const Sequences& data, std::size_t sequence, const std::str
   if (sequence >= data.count()) fail("there is no sequence {} among {}", sequence, data.count());
   check_values(*model_.expansion().emissions, data, sequence);
   const std::size_t width = data.columns();
-  Running& running = running_[id];
+  OnlineState::Running& running = state_.running[id];
   const std::size_t first = data.offsets()[sequence];
   for (std::size_t row = first; row < data.offsets()[sequence + 1]; ++row) {
     running.values.resize(running.values.size() + width);
@@ -76,42 +95,48 @@ void OnlineFit::push(const Sequences& data, std::size_t sequence, const std::str
 }
 
 void OnlineFit::finish() {
-  for (auto& entry : std::exchange(running_, {})) {
+  for (auto& entry : std::exchange(state_.running, {})) {
     if (!entry.second.values.empty()) learn_piece(entry.second, true);
   }
 }
 
-void OnlineFit::learn_piece(Running& running, bool ends) {
-  const Running piece = std::exchange(running, {});
+void OnlineFit::learn_piece(OnlineState::Running& running, bool ends) {
+  OnlineState::Running piece = std::exchange(running, {});
   const std::size_t width = model_.columns();
   const Sequences rows(piece.values.data(), ValueType::float64, piece.values.size() / width, width);
-  Cuts cuts{piece.entry, std::vector<double>(ends ? 0 : model_.expansion().start.size())};
+  if (!ends) piece.cuts.exit = unknown_cut(model_);
+  const Sequences batch = rows.with_cuts(piece.cuts);
   try {
-    learn(rows.with_cuts(cuts), rows.rows() - (ends ? 0 : 1), {.threads = 1});
+    learn(batch, rows.rows() - (ends ? 0 : 1), {.threads = 1});
   } catch (const ImpossibleSequence& error) {
     fail("row {} of a batch of {} is impossible under the model", error.step + 1, rows.rows());
   }
   const std::span<const double> shared = std::span(piece.values).last(width);
-  running = {{shared.begin(), shared.end()}, std::move(cuts.reached)};
+  running.values.assign(shared.begin(), shared.end());
+  hand_on(model_, batch, running.cuts);
 }
 
 void OnlineFit::learn(const Sequences& data, std::size_t rows, Execution execution) {
   Statistics statistics = model_.statistics(data, execution);
   const double log_likelihood = statistics.log_likelihood;
-  if (!memory_ && options_.prior_rows > 0) imagine_past(data);
-  if (memory_)
-    statistics += * memory_ *= std::exp2(-static_cast<double>(rows) / options_.half_life);
-  model_ = model_.reestimate(anchor_ ? statistics + *anchor_ : statistics, options_.estimation);
-  memory_ = std::move(statistics);
-  rows_ += rows;
-  log_likelihood_ += log_likelihood;
+  if (!state_.memory && options_.prior_rows > 0) imagine_past(data);
+  if (state_.memory) {
+    Statistics faded = *state_.memory;
+    faded *= std::exp2(-static_cast<double>(rows) / options_.half_life);
+    statistics += faded;
+  }
+  model_ = model_.reestimate(state_.anchor ? statistics + *state_.anchor : statistics,
+                             options_.estimation);
+  state_.memory = std::move(statistics);
+  state_.rows += rows;
+  state_.log_likelihood += log_likelihood;
 }
 
 void OnlineFit::imagine_past(const Sequences& data) {
   const Matrix past = model_.sample(simulated_rows, 0, repeat_given(model_, data)).observations;
   Statistics statistics = model_.statistics(past);
-  memory_ = statistics *= options_.prior_rows / static_cast<double>(past.rows());
-  anchor_ = statistics *= anchored_share;
+  state_.memory = statistics *= options_.prior_rows / static_cast<double>(past.rows());
+  state_.anchor = statistics *= anchored_share;
 }
 
 }  // namespace onegin

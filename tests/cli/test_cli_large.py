@@ -106,6 +106,19 @@ def test_fit_searches(onegin, data):
     assert "pieces" in onegin.run("fit", *data, *roles, "--states", 1, *PIECES).stdout
 
 
+@pytest.mark.parametrize("form", [(), ("--mean-adjusted", "shared")])
+def test_lags(onegin, logs, form):
+    roles = ("--by", "id", "--columns", "x", "--states", 2, "--lags", 2, *form)
+    assert "pieces" in onegin.run("fit", *logs, *roles, *SHORT, *PIECES, "-o", "lags.json").stdout
+    fits = both(onegin, "fit", *logs, "--init", "lags.json", *SHORT, "--json")
+    scores = both(onegin, "score", "lags.json", *logs, "--json")
+    for texts, name in (fits, "bic"), (scores, "log_likelihood"):
+        pieces, whole = (json.loads(text)[name] for text in texts)
+        assert pieces == pytest.approx(whole, rel=1e-11)
+    pieces, whole = both(onegin, "decode", "lags.json", *logs)
+    assert hash(pieces) == hash(whole)
+
+
 def test_one_long_table_of_any_dialect(onegin, examples):
     values = np.round(np.random.default_rng(1).normal(2, 1, 500_000), 2)
     onegin.write(

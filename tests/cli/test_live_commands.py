@@ -120,6 +120,53 @@ def test_state_is_saved_on_termination(onegin, model):
     assert answers(first + rest) == list(by_hand(VALUES))
 
 
+@pytest.fixture
+def timed(onegin):
+    """A model with a lag, and the lines of two interleaved ids with gaps in their times."""
+    values = enumerate(VALUES * 5)
+    lines = [f"{'aab'[t % 3]},{t + t // 20 * 3},{x + t % 7 / 8}\n" for t, x in values]
+    onegin.write("all.csv", "id,t,x\n" + "".join(lines))
+    regular = "".join(f"a,{t},{x + t % 7 / 8}\n" for t, x in enumerate(VALUES * 9))
+    options = ["--by", "id", "--time", "t", "--states", 2, "--lags", 1, "-o", "timed.json"]
+    onegin.run("fit", "-", *options, input="id,t,x\n" + regular)
+    return lines
+
+
+@pytest.mark.parametrize(
+    "options", [(), ("--lag", 4), ("--viterbi",), ("--viterbi", "--max-delay", 1)]
+)
+def test_every_option_resumes_to_the_same_output(onegin, timed, options):
+    command = ["filter", "timed.json", *options, "--state", "state.json"]
+    rows = []
+    for first in range(0, len(timed), 7):
+        text = "id,t,x\n" + "".join(timed[first : first + 7])
+        refused = onegin.run(*command, input=text + f"a,{first + 30},inf\n", status=1)
+        rows += csv.DictReader(refused.stdout.splitlines())
+    rows += onegin.table(*command, "--finish")
+    assert rows == onegin.table("filter", "timed.json", "all.csv", *options)
+
+
+def test_waiting_rows_keep_their_option(onegin, model):
+    first = onegin.run("filter", model, "--lag", 3, "--state", "state.json", input=column(VALUES))
+    assert "holds back 3 of the rows" in first.stderr
+    assert "--lag 3" in onegin.error("filter", model, "--state", "state.json", input="x\n1\n")
+
+
+def test_state_does_not_run_ahead_of_an_output_file(onegin, model):
+    options = ["--state", "state.json", "-o", "answers.csv"]
+    onegin.error("filter", model, *options, input=column([*VALUES, "oops"]))
+    assert [path.name for path in onegin.folder.iterdir()] == [model]
+
+
+def test_update_resumes_to_the_same_model(onegin, timed):
+    command = ["update", "timed.json", "--batch", 8]
+    for first in range(0, len(timed), 7):
+        text = "id,t,x\n" + "".join(timed[first : first + 7])
+        onegin.run(*command, "--state", "state.json", input=text)
+    resumed = onegin.run(*command, "--state", "state.json", "--finish")
+    assert resumed.stdout == onegin.run(*command, "all.csv").stdout
+
+
 def test_a_damaged_state_is_refused_and_kept(onegin, model):
     onegin.run("filter", model, "--state", "state.json", input=column(VALUES))
     state = json.loads((onegin.folder / "state.json").read_text())

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "onegin/error.hpp"
+#include "onegin/regression.hpp"
 #include "support/checks.hpp"
 
 // The expected values are those of the data run whole, which other tests check by enumeration.
@@ -101,6 +102,17 @@ TEST(Pieces, GiveTheResultsOfTheWhole) {
     const Sequences whole(values, lengths);
     expect_as_whole(model, whole, {whole, {random() % rows, random() % rows, split - seed / 48}});
   }
+}
+
+TEST(Pieces, CarryTheRowsThatLagsLookBackOn) {
+  const Hmm plain = make_model(2, 0.8, 2, false);
+  const Hmm model =
+      plain.with(regression(plain.emissions(), {{{0.5, -0.2, 0.1}}, {{-0.3, 0.1, 0.2}}}, 3));
+  const Matrix values = model.sample(40, 1).observations;
+  const std::vector<std::size_t> lengths = {20, 20};
+  const Sequences whole(values, lengths);
+  for (std::size_t cut = 0; cut < 37; ++cut)
+    expect_as_whole(model, whole, {whole, {cut, cut + 1, cut + 3}});
 }
 
 TEST(Pieces, CarryAWeightTooSmallForADouble) {

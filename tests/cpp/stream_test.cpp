@@ -10,6 +10,7 @@
 #include "onegin/forecast.hpp"
 #include "onegin/online.hpp"
 #include "onegin/regression.hpp"
+#include "onegin/streams.hpp"
 #include "support/checks.hpp"
 
 // The batch recursions, which are checked against enumeration, are the reference for the live ones.
@@ -70,6 +71,10 @@ void for_each_model(Check check) {
   }
 }
 
+Follower resumed(const Follower& follower) {
+  return resume_follower(stream_of(follower).model(), state_to_json(follower));
+}
+
 TEST(Stream, EqualsTheBatchFilterThroughEveryResumption) {
   for_each_model([](const Hmm& model, const Matrix& rows) {
     const Matrix expected = model.filter(rows);
@@ -101,6 +106,7 @@ TEST(Smoother, EqualsThePosteriorsOfTheRowsSoFar) {
     Smoother smoother(Stream(model), lag);
     for (std::size_t row = 0; row < rows.rows(); ++row) {
       const Matrix answer = smoother.step(rows.row(row));
+      smoother = std::get<Smoother>(resumed(smoother));
       ASSERT_EQ(answer.rows(), row < lag ? 0 : 1);
       if (row < lag || !model.expansion().end.empty()) continue;
       const Matrix expected = model.posteriors(first_rows(rows, row + 1));
@@ -117,6 +123,7 @@ TEST(Decoder, GivesTheBestPathBeforeTheEnd) {
     Buffer<State> path;
     for (std::size_t row = 0; row < rows.rows(); ++row) {
       for (const State state : decoder.step(rows.row(row))) path.push_back(state);
+      decoder = std::get<Decoder>(resumed(decoder));
     }
     EXPECT_TRUE(!path.empty() || model.transitions()(1, 0) == 0);
     for (const State state : decoder.rest()) path.push_back(state);
@@ -175,6 +182,23 @@ TEST(OnlineFit, AddsAWholeSequenceAsOneStepOfEm) {
   fit.add(rows);
   EXPECT_EQ(fit.model().emissions()->describe(),
             model.reestimate(model.statistics(rows)).emissions()->describe());
+}
+
+TEST(OnlineFit, ScoresItsBatchesAsOneSequenceThroughEveryResumption) {
+  for (const Hmm& model : {models()[0], lagged()}) {
+    OnlineOptions options{.batch = 1};
+    options.estimation.frozen = {{"start", {true}}, {"transitions", {true}}};
+    for (const char* name : {"means", "intercepts", "variances", "slopes"})
+      options.estimation.frozen[name] = {true};
+    const Matrix rows = rows_for(model);
+    OnlineFit fit(model, options);
+    for (std::size_t row = 0; row < rows.rows(); ++row) {
+      fit.push(rows.row(row));
+      fit = resume_fit(fit.model(), options, state_to_json(fit));
+    }
+    fit.finish();
+    EXPECT_TRUE(close_to(fit.log_likelihood(), model.log_likelihood(rows), 1e-11));
+  }
 }
 
 TEST(OnlineFit, FollowsDriftAndKeepsItsStatesApart) {

@@ -43,13 +43,32 @@ def test_interleaved_ids_and_a_refused_call(counts):
         stream.forecast(2)
 
 
-def test_smoother_and_decoder(plane):
+def pickled(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+def test_smoother_and_decoder_through_pickling(plane):
     rows = plane.sample(80, seed=3).observations
     smoother, decoder = plane.stream().smoother(5), plane.stream().decoder()
-    assert np.allclose(smoother.push(rows)[-1], plane.posteriors(rows)[-6])
+    smoother.push(rows[:77])
+    smoother = pickled(smoother)
+    assert np.allclose(smoother.push(rows[77:])[-1], plane.posteriors(rows)[-6])
     assert np.allclose(smoother.rest(), plane.posteriors(rows)[-5:])
-    path = [decoder.push(rows[:33]), decoder.push(rows[33:]), decoder.rest()]
+    first = decoder.push(rows[:33])
+    decoder = pickled(decoder)
+    path = [first, decoder.push(rows[33:]), decoder.rest()]
     assert np.array_equal(np.concatenate(path), plane.viterbi(rows).states)
+
+
+def test_online_fit_through_pickling(plane):
+    rows = plane.sample(500, seed=3).observations
+    options = {"half_life": 200, "batch": 30, "frozen": ["transitions"], "priors": {"start": 2}}
+    fit = pickled(onegin.OnlineFit(plane, **options))
+    for part in np.array_split(rows, 7):
+        fit = pickled(fit.partial_fit(part))
+    whole = onegin.OnlineFit(plane, **options).partial_fit(rows)
+    assert fit.finish().to_json() == whole.finish().to_json()
+    assert (fit.rows, fit.log_likelihood) == (whole.rows, whole.log_likelihood)
 
 
 def test_forecast_of_symbols(moods):

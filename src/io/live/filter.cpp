@@ -1,46 +1,39 @@
-#include <algorithm>
-#include <list>
-#include <unordered_map>
+#include <cmath>
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "io/csv_text.hpp"
 #include "io/live/reader.hpp"
 #include "io/symbol_reader.hpp"
-#include "models/live/rows.hpp"
 
 namespace onegin {
 namespace {
 
 using io::append_number;
 
-/// A step whose answer needs later rows.
-struct Waiting {
-  std::string
-      cells;  ///< The input's, and a comma. Empty for a step in a gap, which is not written.
-  std::vector<double> filtered;
-  double log_likelihood = 0;
-};
+void append_probabilities(std::string& text, std::span<const double> probabilities) {
+  for (const double probability : probabilities) append_number(text, probability, ',');
+}
 
-/// One id.
-struct Track {
-  Streams::Entry& entry;
-  std::optional<Smoother> smoother;
-  std::optional<Decoder> decoder;
-  std::list<Waiting> waiting;
-};
+/// The options of the command that make such a follower.
+std::string spell_delay(const Follower& follower) {
+  const Backlog* backlog = backlog_of(follower);
+  if (backlog == nullptr) return "";
+  const bool smooths = std::holds_alternative<Smoother>(follower);
+  return fmt::format("{} {}", smooths ? "--lag" : "--viterbi --max-delay", backlog->delay);
+}
 
 class Answers {
  public:
-  Answers(Output& output, Streams& streams, const LiveInput& input, const FilterOptions& options)
+  Answers(Output& output, Streams& streams, const Choices& choices, const FilterOptions& options)
       : output_(output),
         streams_(streams),
-        choices_(input.choices),
+        choices_(choices),
         options_(options),
-        row_(streams.model().columns()),
-        missing_(row_.size(), not_a_number) {
+        missing_(streams.model().columns(), not_a_number) {
     for (const std::string& name : choices_.model->states)
       states_.push_back(io::csv_cell(name) + ',');
+    for (auto& [id, entry] : streams_.entries) adopt(entry);
   }
 
   void begin(const std::vector<std::string>& names) {
@@ -49,35 +42,44 @@ class Answers {
     added.emplace_back("log_likelihood");
     const std::vector<std::string> of_symbols = {"sequence", "position",
                                                  std::string(io::symbol_column)};
-    output_.write(io::csv_header(names.empty() ? of_symbols : names, added));
+    const std::string header = io::csv_header(names.empty() ? of_symbols : names, added);
+    if (header != streams_.header && streams_.waiting_rows() > 0)
+      fail("rows of other columns still wait; answer them first, with --finish and no input");
+    streams_.header = header;
+    output_.write(header);
+    begun_ = true;
   }
 
-  /// Takes the rows in their order, and before each any earlier steps of its sequence.
   void take(const io::Arrival& arrival) {
-    const Dataset& data = arrival.data;
-    const Sequences sequences = data.sequences();
-    const std::span<const std::size_t> offsets = sequences.offsets();
-    std::vector<Track*> tracks;
-    for (std::size_t at = 0; at < sequences.count(); ++at) tracks.push_back(&track(arrival.id(at)));
-    std::vector<std::size_t> next(offsets.begin(), offsets.end());
-    for (std::size_t row = 0; row < data.rows(); ++row) {
-      const std::size_t last = data.step_of(row);
-      const std::size_t sequence =
-          std::upper_bound(offsets.begin(), offsets.end(), last) - offsets.begin() - 1;
-      for (std::size_t& step = next[sequence]; step <= last; ++step) {
-        take_step(*tracks[sequence], arrival, sequences, sequence, step);
-      }
+    std::vector<Streams::Entry*> entries;
+    std::vector<double*> times;
+    for (const std::string& id : arrival.ids) {
+      const bool known = streams_.entries.contains(id);
+      entries.push_back(&streams_[id]);
+      if (!known) adopt(*entries.back());
+      times.push_back(&entries.back()->time);
     }
+    arrival.for_each_row(times, choices_, [&](const io::LiveRow& row) {
+      Streams::Entry& entry = *entries[row.sequence];
+      if (row.gap > 0) cross_gap(entry, row);
+      cells_ = row.text;
+      if (arrival.texts.blocks.empty()) spell_symbol(arrival.data, row, entry);
+      cells_ += ',';
+      answer(entry, row.values, cells_);
+    });
+    flush();
   }
 
   /// Answers the rows that still wait, with what is known.
   void finish() {
-    flush();
-    for (Track& own : tracks_) {
-      if (own.smoother) release(own, own.smoother->rest());
-      if (own.decoder) release(own, own.decoder->rest());
+    if (!begun_ && streams_.waiting_rows() > 0) text_ = streams_.header;
+    for (auto& [id, entry] : streams_.entries) {
+      if (const auto* smoother = std::get_if<Smoother>(&entry.follower))
+        release(entry, smoother->rest());
+      if (const auto* decoder = std::get_if<Decoder>(&entry.follower))
+        release(entry, decoder->rest());
+      entry.follower = Stream(stream_of(entry.follower));
     }
-    flush();
   }
 
   void flush() {
@@ -86,72 +88,83 @@ class Answers {
   }
 
  private:
-  void take_step(Track& own, const io::Arrival& arrival, const Sequences& sequences,
-                 std::size_t sequence, std::size_t step) {
-    const std::size_t position = step - sequences.offsets()[sequence];
-    const std::size_t row = arrival.row_at[step];
-    std::size_t gap = position == 0 ? arrival.gap_before(row, own.entry.time, choices_) : 0;
-    copy_rows(sequences, step, 1, row_.data());
-    cells_.clear();
-    if (row < arrival.rows.size()) cells_.append(arrival.rows[row]) += ',';
-    if (arrival.rows.empty()) spell(arrival.data, sequence, position);
-    arrival.data.explaining([&] {
-      renumbering(sequence, position, step, [&] {
-        for (; gap > 0; --gap) answer(own, missing_, "");
-        answer(own, row_, cells_);
-      });
-    });
-    if (row < arrival.times.size()) own.entry.time = arrival.times[row];
-  }
-
-  Track& track(const std::string& id) {
-    Track*& found = by_id_[id];
-    if (found != nullptr) return *found;
-    found = &tracks_.emplace_back(Track{streams_[id]});
-    if (options_.lag) found->smoother.emplace(found->entry.stream, *options_.lag);
-    if (options_.max_delay) found->decoder.emplace(found->entry.stream, *options_.max_delay);
-    return *found;
+  /// Gives an entry the follower that the options ask for.
+  void adopt(Streams::Entry& entry) const {
+    const Stream& stream = stream_of(entry.follower);
+    Follower wanted = options_.lag         ? Follower(Smoother(stream, *options_.lag))
+                      : options_.max_delay ? Follower(Decoder(stream, *options_.max_delay))
+                                           : Follower(stream);
+    const std::string saved = spell_delay(entry.follower);
+    if (spell_delay(wanted) == saved) return;
+    if (!entry.waiting.empty())
+      fail("rows wait in the saved state under {}; give that again, and --finish to end it", saved);
+    entry.follower = std::move(wanted);
   }
 
   /// FASTA and running text have no rows to repeat.
-  void spell(const Dataset& data, std::size_t sequence, std::size_t position) {
+  void spell_symbol(const Dataset& data, const io::LiveRow& row, const Streams::Entry& entry) {
     const std::vector<std::string>& symbols = data.schema().columns[0].symbols;
-    cells_ = io::csv_cell(data.ids()[sequence]) + ',';
-    append_number(cells_, position + 1, ',');
-    if (!std::isnan(row_[0])) cells_ += io::csv_cell(symbols.at(static_cast<std::size_t>(row_[0])));
-    cells_ += ',';
+    cells_ = io::csv_cell(data.ids()[row.sequence]) + ',';
+    append_number(cells_, stream_of(entry.follower).state().steps + 1, ',');
+    if (!std::isnan(row.values[0]))
+      cells_ += io::csv_cell(symbols.at(static_cast<std::size_t>(row.values[0])));
   }
 
-  void answer(Track& own, std::span<const double> row, std::string_view cells) {
-    const double log_likelihood = own.entry.stream.step(row);
-    const std::span<const double> filtered = own.entry.stream.probabilities();
-    if (!own.smoother && !own.decoder)
-      return write(cells, argmax(filtered), filtered, log_likelihood);
-    own.waiting.push_back({std::string(cells), {filtered.begin(), filtered.end()}, log_likelihood});
-    own.smoother ? release(own, own.smoother->step(row)) : release(own, own.decoder->step(row));
+  /// A copy goes first, so that a row which is refused leaves its gap to be crossed later.
+  void cross_gap(Streams::Entry& entry, const io::LiveRow& row) {
+    Stream scout = stream_of(entry.follower);
+    for (std::size_t step = 0; step < row.gap; ++step) scout.step(missing_);
+    scout.step(row.values);
+    for (std::size_t step = 0; step < row.gap; ++step) answer(entry, missing_, "");
   }
 
-  void release(Track& own, const Matrix& smoothed) {
-    for (std::size_t row = 0; row < smoothed.rows(); ++row, own.waiting.pop_front()) {
-      const Waiting& oldest = own.waiting.front();
-      write(oldest.cells, argmax(smoothed.row(row)), smoothed.row(row), oldest.log_likelihood);
+  /// A step without cells is not written.
+  void answer(Streams::Entry& entry, std::span<const double> row, std::string_view cells) {
+    if (auto* smoother = std::get_if<Smoother>(&entry.follower)) {
+      const Matrix smoothed = smoother->step(row);
+      std::string& after = entry.waiting.emplace_back(Streams::Waiting{std::string(cells)}).after;
+      append_number(after, smoother->stream().last_log_likelihood(), '\n');
+      release(entry, smoothed);
+    } else if (auto* decoder = std::get_if<Decoder>(&entry.follower)) {
+      const std::vector<State> settled = decoder->step(row);
+      std::string& after = entry.waiting.emplace_back(Streams::Waiting{std::string(cells)}).after;
+      append_filtered(after, decoder->stream());
+      release(entry, settled);
+    } else {
+      auto& stream = std::get<Stream>(entry.follower);
+      stream.step(row);
+      if (cells.empty()) return;
+      begin_row(cells, argmax(stream.probabilities()));
+      append_filtered(text_, stream);
     }
   }
 
-  void release(Track& own, const std::vector<State>& states) {
-    for (std::size_t row = 0; row < states.size(); ++row, own.waiting.pop_front()) {
-      const Waiting& oldest = own.waiting.front();
-      write(oldest.cells, states[row], oldest.filtered, oldest.log_likelihood);
-    }
+  static void append_filtered(std::string& text, const Stream& stream) {
+    append_probabilities(text, stream.probabilities());
+    append_number(text, stream.last_log_likelihood(), '\n');
   }
 
-  void write(std::string_view cells, std::size_t state, std::span<const double> probabilities,
-             double log_likelihood) {
-    if (cells.empty()) return;
-    text_.append(cells) += states_[state];
-    for (const double probability : probabilities) append_number(text_, probability, ',');
-    append_number(text_, log_likelihood, '\n');
+  void release(Streams::Entry& entry, const Matrix& smoothed) {
+    for (std::size_t row = 0; row < smoothed.rows(); ++row)
+      release_oldest(entry, argmax(smoothed.row(row)), smoothed.row(row));
+  }
+
+  void release(Streams::Entry& entry, const std::vector<State>& states) {
+    for (const State state : states) release_oldest(entry, state, {});
+  }
+
+  void release_oldest(Streams::Entry& entry, std::size_t state, std::span<const double> smoothed) {
+    if (const Streams::Waiting& oldest = entry.waiting.front(); !oldest.before.empty()) {
+      begin_row(oldest.before, state);
+      append_probabilities(text_, smoothed);
+      text_ += oldest.after;
+    }
+    entry.waiting.pop_front();
+  }
+
+  void begin_row(std::string_view cells, std::size_t state) {
     io::write_if_full(output_, text_);
+    text_.append(cells) += states_[state];
   }
 
   Output& output_;
@@ -159,12 +172,10 @@ class Answers {
   const Choices& choices_;
   const FilterOptions& options_;
   std::vector<std::string> states_;
-  std::list<Track> tracks_;  ///< In order of first appearance.
-  std::unordered_map<std::string, Track*> by_id_;
-  std::vector<double> row_;  ///< The values of the row being taken, as `cells_` is its text.
   std::vector<double> missing_;
   std::string cells_;
   std::string text_;
+  bool begun_ = false;
 };
 
 }  // namespace
@@ -173,43 +184,20 @@ void filter_table(Output& output, Streams& streams, const LiveInput& input,
                   const FilterOptions& options) {
   if (options.lag && options.max_delay) fail("give a lag or a Viterbi delay, not both");
   if (!input.choices.model) fail("a live table needs the schema of its model");
-  Answers answers(output, streams, input, options);
+  Answers answers(output, streams, input.choices, options);
   try {
     io::read_live(input, {[&](const std::vector<std::string>& names) { answers.begin(names); },
                           [&](const io::Arrival& arrival) {
                             answers.take(arrival);
-                            answers.flush();
                             if (options.answered) options.answered();
                           }});
   } catch (const Error&) {
-    answers.finish();
+    if (options.ending == Ending::always) answers.finish();
+    answers.flush();
     throw;
   }
-  answers.finish();
-}
-
-void learn_table(OnlineFit& fit, const LiveInput& input, const std::function<void()>& taken) {
-  std::unordered_map<std::string, double> times;
-  const auto take = [&](const io::Arrival& arrival) {
-    const Dataset& data = arrival.data;
-    const Sequences sequences = data.sequences();
-    const std::span<const std::size_t> row_at = arrival.row_at;
-    for (std::size_t sequence = 0; sequence < sequences.count(); ++sequence) {
-      const std::string id = arrival.id(sequence);
-      if (!arrival.times.empty()) {
-        double& time = times.try_emplace(id, not_a_number).first->second;
-        const std::size_t gap =
-            arrival.gap_before(row_at[sequences.offsets()[sequence]], time, input.choices);
-        if (gap > 0) fit.push(Matrix::filled(gap, sequences.columns(), not_a_number), 0, id);
-        time = arrival.times[row_at[sequences.offsets()[sequence + 1] - 1]];
-      }
-      data.explaining([&] { fit.push(sequences, sequence, id); });
-    }
-    taken();
-  };
-  io::read_live(input, {[](const std::vector<std::string>& /*names*/) {}, take});
-  fit.finish();
-  if (fit.rows() == 0) fail("there are no rows to learn from");
+  if (options.ending != Ending::never) answers.finish();
+  answers.flush();
 }
 
 }  // namespace onegin

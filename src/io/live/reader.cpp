@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <set>
 #include <utility>
@@ -11,7 +10,6 @@
 #include "base/fail.hpp"
 #include "io/dataset/index_columns.hpp"
 #include "io/dataset/roles.hpp"
-#include "io/dataset/timeline.hpp"
 #include "io/limits.hpp"
 #include "io/table/convert.hpp"
 #include "io/table/piece.hpp"
@@ -34,33 +32,6 @@ bool arrives_at_once(const LiveInput& input) {
          static_cast<std::size_t>(status.st_size) <= most_read_at_once;
 }
 
-const std::string& or_else(const std::string& given, const std::string& remembered) {
-  return given.empty() ? remembered : given;
-}
-
-Arrival arrange(Table table, RowTexts texts, const Choices& choices) {
-  std::vector<double> times;
-  bool dates = false;
-  const std::string& time = or_else(choices.time, choices.model->time);
-  for (TableColumn& column : table.columns) {
-    if (time.empty() || name_key(column.name) != name_key(time)) continue;
-    to_times(table, column, choices);
-    times.assign(column.numbers()->begin(), column.numbers()->end());
-    dates = column.dates;
-  }
-  const bool divided = !table.ids.empty();
-  Dataset data(std::move(table), choices);
-  const bool has_ids = divided || !data.schema().by.empty();
-  std::vector<std::size_t> row_at(data.sequences().rows(), data.rows());
-  for (std::size_t row = 0; row < data.rows(); ++row) row_at[data.step_of(row)] = row;
-  std::vector<std::string_view> rows;
-  for (const RowTexts::Block& block : texts.blocks) {
-    for (std::size_t row = 0; row < block.rows.size(); ++row) rows.push_back(block.row(row));
-  }
-  return {std::move(data), std::move(texts),  std::move(times), dates,
-          has_ids,         std::move(row_at), std::move(rows)};
-}
-
 /// Whole records, with any rows of empty cells after them.
 std::size_t ready(std::string_view text, char delimiter) {
   const std::size_t size = whole_records(text, delimiter);
@@ -77,7 +48,7 @@ class LiveReader {
   void read_at_once() {
     RowTexts texts;
     Table table = read_table({&input_.path, 1}, choices_, input_.reading, &texts);
-    const Arrival arrival = arrange(std::move(table), std::move(texts), choices_);
+    const Arrival arrival = Arrival::of(std::move(table), std::move(texts), choices_);
     listener_.header(arrival.texts.header);
     hand_over(arrival);
   }
@@ -196,7 +167,7 @@ class LiveReader {
     }
     RowTexts texts;
     texts.blocks.push_back(std::move(piece.echo));
-    return arrange(std::move(table), std::move(texts), choices_);
+    return Arrival::of(std::move(table), std::move(texts), choices_);
   }
 
   static TableColumn column_for(const Field& field) {
@@ -230,23 +201,6 @@ class LiveReader {
 };
 
 }  // namespace
-
-std::size_t Arrival::gap_before(std::size_t row, double last_time, const Choices& choices) const {
-  if (times.empty() || std::isnan(last_time)) return 0;
-  const auto place = [&] { return data.place(data.step_of(row)); };
-  if (times[row] < last_time) {
-    fail("{}: the time is earlier than that of a row already taken; send each id's rows in order",
-         place());
-  }
-  const Interval interval = choices.model->interval;
-  if (choices.gaps == Gaps::ignore || (interval.unit == Interval::Unit::number) == dates) return 0;
-  const std::size_t steps = missing_steps(last_time, times[row], interval);
-  if (steps > max_gap_steps) {
-    fail("{}: a gap of {} steps comes before this row, too many to fill; mend the time or give {}",
-         place(), steps, choices.spell("gaps", "ignore"));
-  }
-  return steps;
-}
 
 void read_live(const LiveInput& input, const Listener& listener) {
   if (!input.choices.model) fail("a live table needs the schema of its model");

@@ -4,25 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "io/live/arrival.hpp"
 #include "onegin/streams.hpp"
 
 namespace onegin::io {
-
-/// The rows that have arrived since the last were taken.
-struct Arrival {
-  Dataset data;
-  RowTexts texts;
-  std::vector<double> times;  ///< Of each row, if a column has them.
-  bool dates = false;
-  bool has_ids = false;                ///< Whether its ids are more than a count of its sequences.
-  std::vector<std::size_t> row_at;     ///< For each step; the number of rows for one in a gap.
-  std::vector<std::string_view> rows;  ///< In `texts`.
-
-  std::string id(std::size_t sequence) const { return has_ids ? data.ids()[sequence] : "0"; }
-  /// The missing steps between a row and one that came earlier, at `last_time` or NaN if none did.
-  /// Throws Error if the row is the older.
-  std::size_t gap_before(std::size_t row, double last_time, const Choices& choices) const;
-};
 
 struct Listener {
   /// Gets the names of a table's columns before its rows, as soon as they are known.

@@ -4,66 +4,95 @@
 #include "base/numbers.hpp"
 #include "base/scratch.hpp"
 #include "inference/operators.hpp"
+#include "models/live/backlog.hpp"
 #include "models/silent.hpp"
 #include "onegin/error.hpp"
 #include "onegin/stream.hpp"
 
 namespace onegin {
+namespace {
 
-Decoder::Decoder(Stream stream, std::size_t max_delay)
-    : stream_(std::move(stream)),
-      max_delay_(max_delay),
-      end_(stream_.model().expansion().end),
-      predicted_(stream_.log_predicted()) {
+bool has_silent_states(const Hmm& model) { return !model.plain() && model.structure() == nullptr; }
+
+/// The expansion sums over the routes through silent states, where a path takes the best.
+Expansion best_routes(const Hmm& model) {
+  return close_over_silence({{model.start().begin(), model.start().end()}, model.transitions()},
+                            Routes::best);
+}
+
+std::vector<double> first_scores(const Stream& stream) {
+  if (stream.state().steps > 0 || !has_silent_states(stream.model())) return stream.log_predicted();
+  std::vector<double> scores = best_routes(stream.model()).start;
+  for (double& score : scores) score = std::log(score);
+  return scores;
+}
+
+std::size_t nodes_of(const Stream& stream) {
+  return stream.model().expansion().transitions.nodes();
+}
+
+}  // namespace
+
+Decoder::Decoder(const Stream& stream, std::size_t max_delay)
+    : Decoder(stream, Backlog{max_delay, first_scores(stream)}) {}
+
+Decoder::Decoder(Stream stream, const Backlog& backlog)
+    : stream_(std::move(stream)), scores_(stream_.state().filtered.size()) {
   const Hmm& model = stream_.model();
-  if (!model.plain() && model.structure() == nullptr) {
-    const Expansion best = close_over_silence(
-        {{model.start().begin(), model.start().end()}, model.transitions()}, Routes::best);
-    end_ = best.end;
-    for (std::size_t at = 0; stream_.state().steps == 0 && at < predicted_.size(); ++at) {
-      predicted_[at] = std::log(best.start[at]);
-    }
+  const std::size_t states = scores_.size();
+  check_backlog(backlog, states);
+  end_ = has_silent_states(model) ? best_routes(model).end : model.expansion().end;
+  backlog_ = {backlog.delay, {backlog.predicted.data(), backlog.predicted.data() + states}};
+  for (std::size_t row = 0; row < backlog.rows(); ++row) {
+    extend(std::span(backlog.evidence).subspan(row * states, states));
+    if (scores_[argmax(scores_)] == -infinity) fail("no path survives the waiting rows");
   }
-  predicted_.resize(model.expansion().transitions.nodes(), -infinity);
 }
 
 std::vector<State> Decoder::step(std::span<const double> row) {
-  const Transitions& transitions = stream_.model().expansion().transitions;
-  const std::size_t nodes = transitions.nodes();
-  const Scratch<> logs(transitions.states());
+  const Scratch<> logs(scores_.size());
   stream_.step(row, logs.span());
+  extend(logs.span());
+  std::vector<State> settled = agreed();
+  if (backlog_.rows() - settled.size() > backlog_.delay) {
+    settled = trace(backlog_.rows(), argmax(scores_));
+    settled.resize(backlog_.rows() - backlog_.delay);
+  }
+  drop_oldest(backlog_, settled.size(), scores_.size());
+  pointers_.erase(pointers_.begin(), pointers_.begin() + static_cast<std::ptrdiff_t>(
+                                                             settled.size() * nodes_of(stream_)));
+  return settled;
+}
 
+void Decoder::extend(std::span<const double> evidence) {
+  const std::size_t states = evidence.size();
+  const std::size_t nodes = nodes_of(stream_);
+  const Scratch<> logs(states);
   const Scratch<> predicted(nodes);
   const Scratch<> scores(nodes);
   const Scratch<std::uint16_t> pointers(nodes);
-  std::copy_n(predicted_.begin(), nodes, predicted.data());
+  std::copy_n(evidence.begin(), states, logs.data());
+  std::copy_n(std::span(backlog_.predicted).last(states).begin(), states, predicted.data());
   constexpr auto best = kernels::Arithmetic::best;
+  const inference::Operators& operators = stream_.model().expansion().transitions.operators();
   kernels::Totals totals;
-  kernels::sweep(best, 1, transitions.operators().fastest(best, inference::Direction::forward, 1),
+  kernels::sweep(best, 1, operators.fastest(best, inference::Direction::forward, 1),
                  {.count = 1,
                   .emissions = {logs.data()},
                   .filtered = {scores.data()},
                   .pointers = {pointers.data()}},
                  predicted.data(), totals);
-  std::copy_n(predicted.data(), nodes, predicted_.begin());
-  scores_.assign(scores.data(), scores.data() + logs.size());
+  append_logs(backlog_.evidence, evidence);
+  append_logs(backlog_.predicted, predicted.span().first(states));
+  scores_.assign(scores.data(), scores.data() + states);
   pointers_.insert(pointers_.end(), pointers.data(), pointers.data() + nodes);
-
-  std::vector<State> settled = agreed();
-  if (waiting() - settled.size() > max_delay_) {
-    settled = trace(waiting(), argmax(scores_));
-    settled.resize(waiting() - max_delay_);
-  }
-  pointers_.erase(pointers_.begin(),
-                  pointers_.begin() + std::ssize(settled) * std::ssize(predicted_));
-  return settled;
 }
 
 std::vector<State> Decoder::rest() const {
-  if (waiting() == 0) return {};
+  if (backlog_.rows() == 0) return {};
   const std::vector<double> scores = final_scores();
   if (scores[argmax(scores)] == -infinity) throw ImpossibleSequence(0, stream_.state().steps - 1);
-  return trace(waiting(), argmax(scores));
+  return trace(backlog_.rows(), argmax(scores));
 }
 
 std::vector<double> Decoder::final_scores() const {
@@ -73,8 +102,9 @@ std::vector<double> Decoder::final_scores() const {
 }
 
 std::size_t Decoder::source(std::size_t row, std::size_t state) const {
+  const std::size_t nodes = nodes_of(stream_);
   do {
-    state = pointers_[row * predicted_.size() + state];
+    state = pointers_[row * nodes + state];
   } while (state >= scores_.size());
   return state;
 }
@@ -91,12 +121,13 @@ std::vector<State> Decoder::trace(std::size_t rows, std::size_t state) const {
 /// The paths that may yet win are the best into each state of the next row, and the best to end.
 std::vector<State> Decoder::agreed() const {
   std::vector<std::size_t> survivors;
+  const std::span<const double> predicted = std::span(backlog_.predicted).last(scores_.size());
   const std::vector<double> ending = final_scores();
   if (ending[argmax(ending)] > -infinity) survivors.push_back(argmax(ending));
   for (std::size_t state = 0; state < scores_.size(); ++state) {
-    if (predicted_[state] > -infinity) survivors.push_back(source(waiting() - 1, state));
+    if (predicted[state] > -infinity) survivors.push_back(source(backlog_.rows() - 1, state));
   }
-  for (std::size_t rows = waiting();; --rows) {
+  for (std::size_t rows = backlog_.rows();; --rows) {
     std::sort(survivors.begin(), survivors.end());
     survivors.erase(std::unique(survivors.begin(), survivors.end()), survivors.end());
     if (survivors.size() == 1) return trace(rows, survivors[0]);

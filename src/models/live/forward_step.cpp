@@ -7,6 +7,7 @@
 
 #include "base/numbers.hpp"
 #include "inference/operators.hpp"
+#include "kernels/sweep_alone.hpp"
 
 namespace onegin {
 namespace {
@@ -35,6 +36,11 @@ void narrow(std::vector<double>& weights, std::size_t states, std::size_t nodes)
     weights[state] *= std::exp2(weights[nodes + state]);
   }
   weights.resize(nodes);
+}
+
+/// Returns the row's log-likelihood.
+double take_total(StreamState& state, kernels::RowTotal row) {
+  return row.log_scale + std::log(row.total / std::exchange(state.total, row.total));
 }
 
 /// One step on a copy of a stream's weights, which become the stream's only if it succeeds.
@@ -83,7 +89,7 @@ class Trial {
       const double probability = filtered()[state] * factor;
       state_.filtered[state] = probability < least_exact_weight ? 0 : probability;
     }
-    return log_scale_ + std::log(total_ / std::exchange(state_.total, total_));
+    return take_total(state_, {total_, log_scale_});
   }
 
  private:
@@ -94,9 +100,7 @@ class Trial {
   double sweep(Arithmetic arithmetic, RowEvidence& evidence, std::size_t row) {
     double* emissions = memory_.data() + 2 * room_;
     double offset = evidence.load(arithmetic, row, emissions);
-    thread_local kernels::Totals totals;  // Clearing all its lanes would take a tenth of the step.
-    totals.scale[0] = 0;
-    totals.lowest[0] = 1;
+    kernels::Totals totals{.lowest = {1}};
     kernels::sweep(
         arithmetic, 1, operators_.fastest(arithmetic, inference::Direction::forward, 1),
         {.count = 1, .emissions = {emissions}, .offsets = {&offset}, .filtered = {filtered()}},
@@ -127,6 +131,12 @@ std::vector<double> first_weights(std::span<const double> start, std::size_t nod
 
 double forward_step(const Transitions& transitions, RowEvidence& evidence, std::size_t row,
                     StreamState& state) {
+  if (state.predicted.size() == transitions.nodes()) {
+    const kernels::RowTotal quick = kernels::sweep_row(
+        transitions.operators().fastest(Arithmetic::scaled, inference::Direction::forward, 1),
+        evidence.logs(row), state.predicted.data(), state.filtered.data());
+    if (quick.total > 0) return take_total(state, quick);
+  }
   Trial trial(transitions, state);
   if (trial.run_scaled(evidence, row)) return trial.commit(Arithmetic::scaled);
   return trial.run_wide(evidence, row) ? trial.commit(Arithmetic::wide) : -infinity;

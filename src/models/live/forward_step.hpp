@@ -16,7 +16,7 @@ namespace onegin {
 std::vector<double> first_weights(std::span<const double> start, std::size_t nodes);
 
 /// Updates the weights, and returns the row's log-likelihood given those before it. If that is
-/// minus infinity, it changes nothing.
+/// minus infinity, it changes nothing. The state's weights need a capacity of `panel_size`.
 double forward_step(const Transitions& transitions, RowEvidence& evidence, std::size_t row,
                     StreamState& state);
 

@@ -1,24 +1,30 @@
+#include "base/scratch.hpp"
+#include "models/live/backlog.hpp"
 #include "models/posed.hpp"
 #include "onegin/families.hpp"
 #include "onegin/stream.hpp"
 
 namespace onegin {
 
-Smoother::Smoother(Stream stream, std::size_t lag)
-    : stream_(std::move(stream)), lag_(lag), chain_(stream_.model().expansion()) {
+Smoother::Smoother(const Stream& stream, std::size_t lag)
+    : Smoother(stream, Backlog{lag, stream.log_predicted()}) {}
+
+Smoother::Smoother(Stream stream, Backlog backlog)
+    : stream_(std::move(stream)),
+      backlog_(std::move(backlog)),
+      chain_(stream_.model().expansion()) {
+  check_backlog(backlog_, chain_.start.size());
   chain_.emissions = precomputed(chain_.start.size());
 }
 
 Matrix Smoother::step(std::span<const double> row) {
-  const std::vector<double> entry = stream_.log_predicted();
-  std::vector<double> logs(entry.size());
-  stream_.step(row, logs);
-  entries_.insert(entries_.end(), entry.begin(), entry.end());
-  evidence_.insert(evidence_.end(), logs.begin(), logs.end());
-  if (evidence_.size() / logs.size() <= lag_) return Matrix::unset(0, stream_.model().states());
+  const Scratch<> logs(chain_.start.size());
+  stream_.step(row, logs.span());
+  append_logs(backlog_.evidence, logs.span());
+  append_logs(backlog_.predicted, stream_.log_predicted());
+  if (backlog_.rows() <= backlog_.delay) return Matrix::unset(0, stream_.model().states());
   const Matrix window = smooth(false);
-  entries_.erase(entries_.begin(), entries_.begin() + std::ssize(logs));
-  evidence_.erase(evidence_.begin(), evidence_.begin() + std::ssize(logs));
+  drop_oldest(backlog_, 1, logs.size());
   return {1, window.columns(), window.row(0)};
 }
 
@@ -27,11 +33,12 @@ Matrix Smoother::rest() const { return smooth(true); }
 /// The waiting rows are a piece of the sequence, entered with the weights that the stream had.
 Matrix Smoother::smooth(bool ends) const {
   const std::size_t states = chain_.start.size();
-  Matrix result = Matrix::unset(evidence_.size() / states, stream_.model().states());
-  if (evidence_.empty()) return result;
-  Cuts cuts{.entry = {entries_.data(), entries_.data() + states}};
+  Matrix result = Matrix::unset(backlog_.rows(), stream_.model().states());
+  if (result.rows() == 0) return result;
+  Cuts cuts{.entry = {backlog_.predicted.data(), backlog_.predicted.data() + states}};
   const Sequences window =
-      Sequences(evidence_.data(), ValueType::float64, result.rows(), states).with_cuts(cuts);
+      Sequences(backlog_.evidence.data(), ValueType::float64, result.rows(), states)
+          .with_cuts(cuts);
   Posed posed(chain_, window, {.threads = 1});
   if (!ends) posed.problem.end = {};
   inference::smooth(posed.problem, {.posteriors = result.values().data()});

@@ -46,7 +46,9 @@ void check_state(const Hmm& model, const StreamState& state) {
 
 Stream::Stream(const Hmm& model) : Stream(model, first_state(model)) {}
 
-Stream::Stream(const Stream& other) : Stream(other.model_, other.state_) {}
+Stream::Stream(const Stream& other) : Stream(other.model_, other.state_) {
+  last_log_likelihood_ = other.last_log_likelihood_;
+}
 
 Stream::Stream(Hmm model, StreamState state)
     : model_(std::move(model)),
@@ -54,7 +56,9 @@ Stream::Stream(Hmm model, StreamState state)
       recent_(state_.recent.data(), ValueType::float64, recent_rows(model_), model_.columns()),
       pooled_(model_.expansion().reported.empty() ? 0 : model_.states()) {
   check_state(model_, state_);
-  state_.predicted.reserve(2 * model_.expansion().transitions.nodes());
+  state_.filtered.reserve(kernels::panel_size);
+  state_.predicted.reserve(
+      std::max(2 * model_.expansion().transitions.nodes(), kernels::panel_size));
   pool();
 }
 
@@ -124,7 +128,8 @@ double Stream::advance(RowEvidence& evidence, std::size_t row) {
   if (result == -infinity) return result;
   ++state_.steps;
   state_.log_likelihood += result;
-  pool();
+  last_log_likelihood_ = result;
+  if (!pooled_.empty()) pool();
   return result;
 }
 
@@ -143,6 +148,18 @@ std::vector<double> Stream::log_predicted() const {
     if (weights.size() > nodes) logs[state] += weights[nodes + state] * std::numbers::ln2;
   }
   return logs;
+}
+
+const Stream& stream_of(const Follower& follower) {
+  if (const auto* smoother = std::get_if<Smoother>(&follower)) return smoother->stream();
+  if (const auto* decoder = std::get_if<Decoder>(&follower)) return decoder->stream();
+  return std::get<Stream>(follower);
+}
+
+const Backlog* backlog_of(const Follower& follower) {
+  if (const auto* smoother = std::get_if<Smoother>(&follower)) return &smoother->backlog();
+  if (const auto* decoder = std::get_if<Decoder>(&follower)) return &decoder->backlog();
+  return nullptr;
 }
 
 }  // namespace onegin
