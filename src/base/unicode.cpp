@@ -4,6 +4,7 @@
 #include <array>
 #include <climits>
 #include <clocale>
+#include <cstdlib>
 #include <cwchar>
 #include <cwctype>
 
@@ -62,6 +63,15 @@ std::string lower_case(std::string_view text) {
     lower.append(bytes.data(), std::wcrtomb(bytes.data(), letter, &state));
   }
   return lower;
+}
+
+std::size_t display_width(std::string_view text) {
+  const UnicodeScope scope;
+  std::size_t width = 0;
+  for (const char32_t character : code_points(text)) {
+    width += std::abs(wcwidth(static_cast<wchar_t>(character)));  // -1 stands for unknown.
+  }
+  return width;
 }
 
 CharacterClass class_of(char32_t character) {

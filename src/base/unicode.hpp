@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,8 @@ inline bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 /// A byte that is part of no character gives U+FFFD.
 std::u32string code_points(std::string_view text);
 std::string lower_case(std::string_view text);
+/// The columns that it takes on a terminal.
+std::size_t display_width(std::string_view text);
 
 enum class CharacterClass {
   upper,

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "onegin/error.hpp"
+#include "training/convergence.hpp"
 
 namespace onegin::training {
 namespace {
@@ -13,7 +14,6 @@ constexpr std::size_t passes_per_stride = 9;  ///< At most.
 constexpr std::size_t iterations_before_strides = 60;
 constexpr double shortest_leap = 1.5;
 constexpr double reach_factor = 4;
-constexpr double slowest_rate = 0.9999;
 constexpr double rounding = 2e-15;  ///< Of the objective, relative to it.
 
 }  // namespace
@@ -57,9 +57,7 @@ void Run::plain_step() {
   const double previous = gain_;
   gain_ = accept(estimator_->step(estimate_));
   ++iterations_;
-  // Near a maximum the gains form a geometric series, whose sum is Aitken's estimate.
-  const double rate = previous > 0 ? std::min(gain_ / previous, slowest_rate) : slowest_rate;
-  remaining_ = gain_ / (1 - rate);
+  remaining_ = remaining_gain(gain_, previous);
 }
 
 /// Two steps, then a jump along their course that is kept only if it ends higher.
