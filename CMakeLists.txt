@@ -55,3 +55,6 @@ if(ONEGIN_BUILD_TESTS)
 endif()
 
 include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()

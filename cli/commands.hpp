@@ -21,5 +21,6 @@ Command tag_command();
 Command profile_command();
 Command code_command();
 Command match_command();
+Command completion_command(const Command& root);
 
 }  // namespace onegin::cli

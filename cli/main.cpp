@@ -10,23 +10,24 @@ int main(int argc, char** argv) {
   // A file that outgrows its limit is then an error like a full disk, and is cleaned up.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    const Command root{.name = "onegin",
-                       .summary = "Exact and fast hidden Markov models",
-                       .examples =
-                           "  onegin fit data.csv --states 3 -o model.json\n"
-                           "  onegin decode model.json data.csv\n"
-                           "  onegin fit --help",
-                       .commands = {
-                           fit_command(),
-                           score_command(),
-                           decode_command(),
-                           filter_command(),
-                           forecast_command(),
-                           update_command(),
-                           sample_command(),
-                           show_command(),
-                           chain_command(),
-                       }};
+    Command root{.name = "onegin",
+                 .summary = "Exact and fast hidden Markov models",
+                 .examples =
+                     "  onegin fit data.csv --states 3 -o model.json\n"
+                     "  onegin decode model.json data.csv\n"
+                     "  onegin fit --help",
+                 .commands = {
+                     fit_command(),
+                     score_command(),
+                     decode_command(),
+                     filter_command(),
+                     forecast_command(),
+                     update_command(),
+                     sample_command(),
+                     show_command(),
+                     chain_command(),
+                 }};
+    root.commands.push_back(completion_command(root));
     dispatch(root, argc, argv);
     return 0;
   } catch (const UsageError& error) {

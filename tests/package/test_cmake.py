@@ -1,6 +1,8 @@
 """The C++ package, as other projects use it."""
 
 import math
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +50,14 @@ def test_a_missing_dependency_is_fetched_at_its_tag(run, commit, repository, tmp
     headers = tmp_path / "build/_deps/cli11-src/include"
     assert (headers / "marker.hpp").exists()
     assert str(headers) in (tmp_path / "build/compile_commands.json").read_text()
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs Debian's dpkg-dev")
+def test_the_debian_package_holds_a_working_command(run, tmp_path):
+    run("cpack", "-B", tmp_path, cwd=Path(__file__).parents[2] / "build")
+    (package,) = tmp_path.glob("onegin_*.deb")
+    assert "libhwy" in run("dpkg-deb", "--field", package, "Depends")
+    run("dpkg-deb", "--extract", package, tmp_path / "root")
+    usr = tmp_path / "root/usr"
+    assert "sunny" in run(usr / "bin/onegin", "show", usr / "share/doc/onegin/examples/moods.json")
+    assert (usr / "share/bash-completion/completions/onegin.bash").exists()

@@ -1,0 +1,1 @@
+onegin completion fish | source
