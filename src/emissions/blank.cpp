@@ -6,6 +6,7 @@
 #include "base/value_type.hpp"
 #include "emissions/conditional/blank.hpp"
 #include "emissions/registry.hpp"
+#include "onegin/transitions.hpp"
 
 namespace onegin {
 namespace {
@@ -111,6 +112,10 @@ EmissionsPtr blank_emissions(const EmissionShape& shape, std::size_t states, con
                              const Schema& schema) {
   if (states == 0) fail("a model needs at least 1 state");
   if (shape.mixtures == 0) fail("a mixture needs at least 1 component");
+  if (shape.mixtures > std::max<std::size_t>(max_states / states, 1)) {
+    fail("{} components in each of {} states are more than the limit of {} in all", shape.mixtures,
+         states, max_states);
+  }
   if (data.columns() == 0) fail("the data have no columns");
   const std::vector<const Family*> families = column_families(shape, data.columns(), schema);
   const std::vector<ColumnSummary> summaries = summarise(data, families, schema);

@@ -41,13 +41,13 @@ class Exponential final : public Columnwise {
   }
 };
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_exponential(const Outline& outline) {
   return {outline.table("rates", [](const ColumnSummary& column) { return 1 / column.typical(); })};
 }
 
 }  // namespace
 
-extern const Family exponential_family{"exponential", construct<Exponential>, blank,
+extern const Family exponential_family{"exponential", construct<Exponential>, blank_exponential,
                                        non_negative_support, exponential_conjugate};
 
 }  // namespace onegin

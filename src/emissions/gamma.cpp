@@ -70,7 +70,7 @@ class Gamma final : public Columnwise {
   }
 };
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_gamma(const Outline& outline) {
   std::vector parameters{
       outline.table("means", [](const ColumnSummary& column) { return column.typical(); }),
       outline.table("shapes", [](const ColumnSummary& column) {
@@ -87,7 +87,7 @@ std::vector<Parameter> blank(const Outline& outline) {
 }  // namespace
 
 // Each column is its own part, so that only those with zeros pay for the parameter.
-extern const Family gamma_family{"gamma", construct<Gamma>, blank, non_negative_support, nullptr,
-                                 false};
+extern const Family gamma_family{
+    "gamma", construct<Gamma>, blank_gamma, non_negative_support, nullptr, false};
 
 }  // namespace onegin

@@ -162,7 +162,7 @@ class Gaussian final : public Emissions {
   std::vector<double> peaks_;      ///< Of each block.
 };
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_gaussian(const Outline& outline) {
   const Parameter means =
       outline.table("means", [](const ColumnSummary& column) { return column.mean; });
   const Parameter variances =
@@ -173,6 +173,11 @@ std::vector<Parameter> blank(const Outline& outline) {
   if (kind == Covariance::spherical) {
     const double average = sum(variances.values) / static_cast<double>(variances.values.size());
     return {means, {"variances", {outline.states}, std::vector(outline.states, average)}};
+  }
+  constexpr std::size_t most_columns = 4096;
+  if (columns > most_columns) {
+    fail("a covariance matrix is fitted to at most {} columns, not {}; choose diagonal covariance",
+         most_columns, columns);
   }
   const std::size_t groups = kind == Covariance::tied ? 1 : outline.states;
   Parameter covariances{
@@ -186,7 +191,8 @@ std::vector<Parameter> blank(const Outline& outline) {
 
 }  // namespace
 
-extern const Family gaussian_family{"gaussian", construct<Gaussian>, blank, {}, normal_conjugate};
+extern const Family gaussian_family{
+    "gaussian", construct<Gaussian>, blank_gaussian, {}, normal_conjugate};
 
 EmissionsPtr gaussian(const Matrix& means, const Matrix& variances) {
   return construct<Gaussian>(

@@ -115,7 +115,7 @@ double blank_variance(const ColumnSummary& column) {
                     100.0);
 }
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_log_normal(const Outline& outline) {
   return {outline.table("log_means",
                         [](const ColumnSummary& column) {
                           return std::log(column.typical()) - blank_variance(column) / 2;
@@ -125,7 +125,7 @@ std::vector<Parameter> blank(const Outline& outline) {
 
 }  // namespace
 
-extern const Family log_normal_family{"log-normal", construct<LogNormal>, blank, positive_support,
-                                      normal_conjugate};
+extern const Family log_normal_family{"log-normal", construct<LogNormal>, blank_log_normal,
+                                      positive_support, normal_conjugate};
 
 }  // namespace onegin

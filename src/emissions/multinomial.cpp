@@ -89,7 +89,7 @@ class Multinomial final : public Emissions {
   std::vector<double> logs_;
 };
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_multinomial(const Outline& outline) {
   Parameter table =
       outline.table("probabilities", [](const ColumnSummary& column) { return column.typical(); });
   const std::size_t columns = outline.columns.size();
@@ -105,7 +105,7 @@ std::vector<Parameter> blank(const Outline& outline) {
 
 }  // namespace
 
-extern const Family multinomial_family{"multinomial", construct<Multinomial>, blank, count_support,
-                                       multinomial_conjugate};
+extern const Family multinomial_family{"multinomial", construct<Multinomial>, blank_multinomial,
+                                       count_support, multinomial_conjugate};
 
 }  // namespace onegin

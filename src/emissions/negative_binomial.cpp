@@ -65,7 +65,7 @@ class NegativeBinomial final : public Columnwise {
   }
 };
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_negative_binomial(const Outline& outline) {
   return {outline.table("means", [](const ColumnSummary& column) { return column.typical(); }),
           outline.table("sizes", [](const ColumnSummary& column) {
             const double mean = column.typical();
@@ -76,6 +76,6 @@ std::vector<Parameter> blank(const Outline& outline) {
 }  // namespace
 
 extern const Family negative_binomial_family{"negative-binomial", construct<NegativeBinomial>,
-                                             blank, count_support};
+                                             blank_negative_binomial, count_support};
 
 }  // namespace onegin

@@ -38,13 +38,13 @@ class Poisson final : public Columnwise {
   Moments cell_moments(const Cell& cell) const override { return {cell[0], cell[0]}; }
 };
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_poisson(const Outline& outline) {
   return {outline.table("rates", [](const ColumnSummary& column) { return column.typical(); })};
 }
 
 }  // namespace
 
-extern const Family poisson_family{"poisson", construct<Poisson>, blank, count_support,
+extern const Family poisson_family{"poisson", construct<Poisson>, blank_poisson, count_support,
                                    poisson_conjugate};
 
 EmissionsPtr poisson(const Matrix& rates) {

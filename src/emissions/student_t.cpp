@@ -156,7 +156,7 @@ ColumnSummary robust_summary(const Sequences& data, std::size_t column, ColumnSu
   return summary;
 }
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_student_t(const Outline& outline) {
   std::vector<ColumnSummary> columns;
   for (const ColumnSummary& column : outline.columns) {
     columns.push_back(robust_summary(outline.data, outline.first + columns.size(), column));
@@ -171,6 +171,6 @@ std::vector<Parameter> blank(const Outline& outline) {
 
 }  // namespace
 
-extern const Family student_t_family{"student-t", construct<StudentT>, blank};
+extern const Family student_t_family{"student-t", construct<StudentT>, blank_student_t};
 
 }  // namespace onegin

@@ -91,7 +91,7 @@ class VonMises final : public Columnwise {
   }
 };
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_von_mises(const Outline& outline) {
   return {outline.table("means", [](const ColumnSummary& column) { return column.mean; }),
           outline.table("concentrations",
                         [](const ColumnSummary& column) { return 1 / column.variance; })};
@@ -99,6 +99,6 @@ std::vector<Parameter> blank(const Outline& outline) {
 
 }  // namespace
 
-extern const Family von_mises_family{"von-mises", construct<VonMises>, blank};
+extern const Family von_mises_family{"von-mises", construct<VonMises>, blank_von_mises};
 
 }  // namespace onegin

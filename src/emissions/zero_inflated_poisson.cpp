@@ -61,7 +61,7 @@ class ZeroInflatedPoisson final : public Columnwise {
 
 double blank_zeros(const ColumnSummary& column) { return std::max(column.zeros / 2, 1e-3); }
 
-std::vector<Parameter> blank(const Outline& outline) {
+std::vector<Parameter> blank_zero_inflated_poisson(const Outline& outline) {
   return {outline.table("rates",
                         [](const ColumnSummary& column) {
                           return column.typical() / (1 - blank_zeros(column));
@@ -71,7 +71,8 @@ std::vector<Parameter> blank(const Outline& outline) {
 
 }  // namespace
 
-extern const Family zero_inflated_poisson_family{
-    "zero-inflated-poisson", construct<ZeroInflatedPoisson>, blank, count_support};
+extern const Family zero_inflated_poisson_family{"zero-inflated-poisson",
+                                                 construct<ZeroInflatedPoisson>,
+                                                 blank_zero_inflated_poisson, count_support};
 
 }  // namespace onegin

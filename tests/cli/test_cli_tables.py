@@ -328,3 +328,16 @@ def test_limits(refusal):
     assert "limit of 10000 columns" in refusal("a," * 200_000 + "sales\n")
     megabyte = gzip.compress(("1," + "x" * 1000 + "\n").encode() * 1000)
     assert "when decompressed" in refusal(gzip.compress(b"sales,note\n") + megabyte * 300)
+
+
+def test_a_fit_too_large_to_hold_is_refused(onegin):
+    wide = "\n".join(",".join([cell] * 5000) for cell in ["x", "1.5", "7", "2"])
+    assert "at most 4096 columns" in onegin.error("fit", onegin.write("wide.csv", wide))
+    message = onegin.error("fit", onegin.write("data.csv", CLEAN), "--mixtures", 10**8)
+    assert "limit of 65535" in message
+
+
+@pytest.mark.parametrize("slip", ["Sun", "sun."])
+def test_a_symbol_typed_in_two_ways_is_reported(onegin, slip):
+    data = onegin.write("data.csv", f"weather\nsun\nrain\n{slip}\nsun\nrain\n")
+    assert f'"{slip}"' in onegin.json("fit", data, "--states", 1)["warnings"][0]

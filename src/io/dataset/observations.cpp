@@ -30,7 +30,9 @@ bool has_two_values(std::span<const double> values) {
 void warn_of_near_twins(Table& table, const TableColumn& column) {
   Dictionary keys;
   for (std::size_t code = 0; code < column.texts.size(); ++code) {
-    const std::size_t twin = keys.add(lower_case(trimmed(column.texts[code])));
+    std::string_view text = trimmed(column.texts[code]);
+    if (text.size() > 1 && text.ends_with('.')) text.remove_suffix(1);
+    const std::size_t twin = keys.add(lower_case(text));
     if (twin == code) continue;
     table.warnings.push_back(fmt::format(
         "column {} has both {} and {}, which count as different symbols", in_quotes(column.name),

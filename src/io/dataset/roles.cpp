@@ -40,10 +40,10 @@ TableColumn* role_column(Table& table, const std::string& given, const std::stri
 
 /// Those of `names` up to the first that the table lacks.
 Columns find_columns(Table& table, std::span<const std::string> names) {
-  const std::vector<std::string> present = names_of(table);
+  const NameIndex present(names_of(table));
   Columns columns;
   for (const std::string& name : names) {
-    const auto found = find_name(present, name);
+    const auto found = present.find(name);
     if (!found) break;
     columns.push_back(&table.columns[*found]);
   }
@@ -123,9 +123,10 @@ void match_model(const Table& table, Columns& columns, const Schema& model,
          counted(model.columns.size(), "column"), table.name, columns.size(), listed(names),
          choices.spell("columns"));
   }
+  const NameIndex index(names);
   Columns matched;
   for (const Column& column : model.columns) {
-    const auto found = column.name.empty() ? std::nullopt : find_name(names, column.name);
+    const auto found = column.name.empty() ? std::nullopt : index.find(column.name);
     if (!found) return;
     matched.push_back(columns[*found]);
   }
@@ -134,15 +135,17 @@ void match_model(const Table& table, Columns& columns, const Schema& model,
 
 }  // namespace
 
-std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name) {
-  auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) {
-    const std::string key = name_key(name);
-    found = std::find_if(names.begin(), names.end(),
-                         [&](const std::string& other) { return name_key(other) == key; });
+NameIndex::NameIndex(std::span<const std::string> names) {
+  for (std::size_t position = 0; position < names.size(); ++position) {
+    exact_.emplace(names[position], position);
+    by_key_.emplace(name_key(names[position]), position);
   }
-  if (found == names.end()) return std::nullopt;
-  return found - names.begin();
+}
+
+std::optional<std::size_t> NameIndex::find(const std::string& name) const {
+  if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
+  if (const auto found = by_key_.find(name_key(name)); found != by_key_.end()) return found->second;
+  return std::nullopt;
 }
 
 std::string name_by_position(std::size_t position) { return fmt::format("column{}", position + 1); }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "io/dataset/order.hpp"
@@ -15,8 +15,24 @@
 
 namespace onegin::io {
 
-/// The position of `name`, spelt exactly so or else in another case or spacing.
-std::optional<std::size_t> find_name(std::span<const std::string> names, std::string_view name);
+/// Finds the first of some names that is spelt exactly as given, or else in another case or
+/// spacing.
+class NameIndex {
+ public:
+  explicit NameIndex(std::span<const std::string> names);
+
+  std::optional<std::size_t> find(const std::string& name) const;
+
+ private:
+  std::unordered_map<std::string, std::size_t> exact_;
+  std::unordered_map<std::string, std::size_t> by_key_;
+};
+
+/// The same for one name.
+inline std::optional<std::size_t> find_name(std::span<const std::string> names,
+                                            const std::string& name) {
+  return NameIndex(names).find(name);
+}
 
 /// The name that a column without one gets: "column1" for position 0.
 std::string name_by_position(std::size_t position);

@@ -141,9 +141,8 @@ class Judge {
     std::optional<std::size_t> last;
     for (std::size_t index = top_; !wanted.empty() && index < limit_; ++index) {
       if (last && is_data(index)) break;
-      const auto is_here = [&](const std::string& name) {
-        return find_name(cells(index), name).has_value();
-      };
+      const NameIndex names(cells(index));
+      const auto is_here = [&](const std::string& name) { return names.find(name).has_value(); };
       if (std::all_of(wanted.begin(), wanted.end(), is_here) && !is_data(index)) last = index;
     }
     return last;

@@ -74,8 +74,9 @@ Kind kind_by_model(const Column& column, Kind guessed) {
 /// Sets the kinds that do not follow from a column's content.
 void apply_choices(std::vector<Field>& fields, std::span<const std::string> names,
                    const Choices& choices) {
+  const NameIndex index(names);
   const auto set = [&](const std::string& name, auto kind_of) {
-    const auto found = name.empty() ? std::nullopt : find_name(names, name);
+    const auto found = name.empty() ? std::nullopt : index.find(name);
     if (found) fields[*found].kind = kind_of(fields[*found]);
   };
   const auto symbols = [](const Field& field) {
@@ -101,9 +102,8 @@ void apply_choices(std::vector<Field>& fields, std::span<const std::string> name
 
 std::vector<bool> find_needed(const Header& header, const Choices& choices) {
   std::vector<std::string> names = wanted_columns(choices);
-  const auto is_present = [&](const std::string& name) {
-    return find_name(header.names, name).has_value();
-  };
+  const NameIndex index(header.names);
+  const auto is_present = [&](const std::string& name) { return index.find(name).has_value(); };
   const bool all_found = !names.empty() && std::all_of(names.begin(), names.end(), is_present);
   std::vector<bool> needed(header.names.size(), !all_found && choices.columns.empty());
   names.insert(names.end(), {choices.by, choices.time, choices.labels, choices.weights});
@@ -112,8 +112,7 @@ std::vector<bool> find_needed(const Header& header, const Choices& choices) {
   names.insert(names.end(), choices.regressors.begin(), choices.regressors.end());
   for (const auto& entry : choices.families) names.push_back(entry.first);
   for (const std::string& name : names) {
-    if (const auto found = find_name(header.names, name); found && !name.empty())
-      needed[*found] = true;
+    if (const auto found = index.find(name); found && !name.empty()) needed[*found] = true;
   }
   return needed;
 }

@@ -215,8 +215,9 @@ void TableReader::match_columns(Layout& layout, const Header& header) {
         layout.file, table_.name);
   }
   for (Field& field : layout.fields) field.kind = Kind::skipped;
+  const NameIndex index(names);
   for (std::size_t column = 0; column < fields_.size(); ++column) {
-    const auto found = find_name(names, fields_[column].name);
+    const auto found = index.find(fields_[column].name);
     if (!found || layout.fields[*found].kind != Kind::skipped) {
       fail("{} has no column {}, which {} has", layout.file, in_quotes(fields_[column].name),
            table_.name);
