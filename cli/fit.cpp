@@ -8,9 +8,10 @@
 #include "commands.hpp"
 #include "common.hpp"
 #include "fit_options.hpp"
-#include "onegin/model_file.hpp"
 #include "onegin/output.hpp"
+#include "onegin/report.hpp"
 #include "onegin/summary.hpp"
+#include "report.hpp"
 
 namespace onegin::cli {
 namespace {
@@ -40,7 +41,9 @@ struct Fitting {
   FitOptions options;
   std::string init_path;
   std::string model_path;
+  std::string report_path;
   bool json = false;
+  std::optional<Dataset> data;  ///< Kept for a report.
 
   /// Beside the model unless it is given, or the model goes to no plain file.
   void place_checkpoint() {
@@ -62,21 +65,32 @@ struct Fitting {
       options.progress = [&](const Progress& progress) { line.show(progress); };
     }
     options.threads = input.reading.threads;
-    return fit(input, std::move(options));
+    if (report_path.empty()) return fit(input, std::move(options));
+    input.choices.keep_times = true;
+    FileFit result{fit(data.emplace(input.read()), std::move(options))};
+    result.census.add(*data);
+    return result;
   }
 
   void run() {
     if (json && model_path == "-") throw UsageError("--json holds the model, so leave out -o -");
+    if (report_path == "-")
+      throw UsageError("--report needs a file, as the summary goes to standard output");
     if (!init_path.empty() && (!input.choices.family.empty() || !input.choices.families.empty())) {
       throw UsageError("the families are those of --init, so leave out --family");
     }
     // A path that cannot be written is better found before a long fit than after it.
     if (!model_path.empty()) Output::check(model_path);
+    if (!report_path.empty()) Output::check(report_path);
     if (!init_path.empty()) options.init = input.follow(init_path);
     place_checkpoint();
     const auto [result, census] = train();
     input.warn(result.warnings);
-    if (!model_path.empty()) save(result.model, model_path);
+    if (!model_path.empty()) save(result.model, record_of(result), model_path);
+    if (data) {
+      write_file(report_path, report({result.model, *data, {}, input.execution()},
+                                     {report_title(input), record_of(result), result.warnings}));
+    }
     if (model_path != "-")
       write_file("-", json ? to_json(result) : summary(census) + summary(result));
   }
@@ -86,14 +100,16 @@ struct Fitting {
 
 Command fit_command() {
   const auto fitting = std::make_shared<Fitting>();
-  Command command{"fit",
-                  "Find the best model of some data",
-                  "  onegin fit counts.csv --family poisson --states 3 -o model.json\n"
-                  "  onegin fit tracks.csv --by id --time date --columns step,angle --states 2..5\n"
-                  "  onegin fit new.csv --init model.json --frozen transitions -o adapted.json",
-                  {text("-o,--output", "FILE", fitting->model_path, "Save the model here"),
-                   flag("--json", fitting->json, "One JSON object instead of the summary")},
-                  [fitting] { fitting->run(); }};
+  Command command{
+      "fit",
+      "Find the best model of some data",
+      "  onegin fit counts.csv --family poisson --states 3 -o model.json\n"
+      "  onegin fit tracks.csv --by id --time date --columns step,angle --states 2..5\n"
+      "  onegin fit new.csv --init model.json --frozen transitions -o adapted.json",
+      {text("-o,--output", "FILE", fitting->model_path, "Save the model here"),
+       text("--report", "FILE", fitting->report_path, "Also draw the fit on an HTML page"),
+       flag("--json", fitting->json, "One JSON object instead of the summary")},
+      [fitting] { fitting->run(); }};
   add_fit_options(command, fitting->options, fitting->input.choices);
   command.add(
       "Training",

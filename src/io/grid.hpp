@@ -17,6 +17,8 @@ class Grid {
   void add(std::string label, std::size_t count,
            const std::function<std::string(std::size_t)>& cell);
 
+  /// An empty row parts one table from the next.
+  const std::vector<std::vector<std::string>>& rows() const { return rows_; }
   std::string text() const;
 
  private:

@@ -32,7 +32,7 @@ class Builder {
   Json take() { return std::move(root_); }
 
   bool null() { return add({{}, token()}); }
-  bool boolean(bool /*value*/) { return null(); }
+  bool boolean(bool value) { return add({value, token()}); }
   bool binary(const nlohmann::json::binary_t& /*value*/) { return null(); }
   bool number_float(double value, const std::string& /*text*/) { return add({value, token()}); }
   bool number_integer(std::int64_t value) { return add({static_cast<double>(value), token()}); }
@@ -111,6 +111,7 @@ const Kind& expect(const Json& json, const char* kind) {
 
 }  // namespace
 
+bool Json::boolean() const { return expect<bool>(*this, "true or false"); }
 double Json::number() const { return expect<double>(*this, "a number"); }
 const std::string& Json::text() const { return expect<std::string>(*this, "a text in quotes"); }
 const Json::Array& Json::items() const { return expect<Array>(*this, "a list in [ ]"); }

@@ -19,13 +19,14 @@ struct Json {
   using Array = std::vector<Json>;
   using Object = std::vector<Member>;
 
-  std::variant<std::monostate, double, std::string, Array, Object> value;
+  std::variant<std::monostate, bool, double, std::string, Array, Object> value;
   std::size_t offset = 0;
 
   template <class Kind>
   bool is() const {
     return std::holds_alternative<Kind>(value);
   }
+  bool boolean() const;
   double number() const;
   /// A whole number from 0 to `most`.
   std::size_t count(std::size_t most) const;

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "onegin/hmm.hpp"
+#include "onegin/json.hpp"
 
 // What the reader and the writer of model files agree on.
 
@@ -19,7 +20,6 @@ inline constexpr std::array<std::string_view, 4> format_names = {"table", "fasta
 inline constexpr std::array<std::string_view, 6> unit_names = {"unknown", "row",          "number",
                                                                "second",  "business-day", "month"};
 
-/// The model as a JSON value.
-std::string model_object(const Hmm& model);
+json::Members model_members(const Hmm& model);
 
 }  // namespace onegin::io

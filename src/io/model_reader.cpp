@@ -82,7 +82,8 @@ Hmm io::read_hmm(const Json& root) {
     root.refuse("there are no \"emissions\"; for a Markov chain, use `onegin chain`");
   check_version(root, "hmm");
   root.allow_only({"model", "version", "comment", "states", "format", "columns", "by", "time",
-                   "interval", "start", "transitions", "emissions", "silent", "structure"});
+                   "interval", "start", "transitions", "emissions", "silent", "structure",
+                   "training"});
   if (root.find("structure") != nullptr) return read_structured(root);
   if (root.find("silent") != nullptr) return read_with_silent_states(root);
   const std::size_t states = count_states(root, max_states);

@@ -43,7 +43,7 @@ std::string description_value(const Description& description) {
 
 }  // namespace
 
-std::string io::model_object(const Hmm& model) {
+json::Members io::model_members(const Hmm& model) {
   const Schema& schema = model.schema();
   json::Members members = {{"model", json::text("hmm")},
                            {"version", std::to_string(model_version)},
@@ -60,10 +60,10 @@ std::string io::model_object(const Hmm& model) {
     members.emplace_back("transitions", transitions_value(model));
   }
   members.emplace_back("emissions", description_value(model.emissions()->describe()));
-  return json::object(members);
+  return members;
 }
 
-std::string to_json(const Hmm& model) { return io::model_object(model) + '\n'; }
+std::string to_json(const Hmm& model) { return json::object(io::model_members(model)) + '\n'; }
 
 void save(const Hmm& model, const std::string& path) { write_file(path, to_json(model)); }
 

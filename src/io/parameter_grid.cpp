@@ -13,6 +13,18 @@ namespace {
 
 constexpr std::size_t most_rows = 40;
 
+std::string four_decimals(double value) { return fmt::format("{:.4f}", value); }
+
+/// Those of one part of the emissions, under the names that they have within it.
+NamedBounds bounds_of_part(const NamedBounds& intervals, std::size_t part) {
+  const std::string prefix = fmt::format("{}.", part);
+  NamedBounds own;
+  for (const auto& [name, bounds] : intervals) {
+    if (name.starts_with(prefix)) own.emplace(name.substr(prefix.size()), bounds);
+  }
+  return own;
+}
+
 /// A parameter as the same number of elements for each state.
 class ByState {
  public:
@@ -23,7 +35,7 @@ class ByState {
         groups_(parameter.per_state ? states : 1),
         size_(parameter.values.size() / groups_) {}
 
-  void add_to(Grid& grid) const {
+  void add_to(Grid& grid, const NamedBounds& intervals) const {
     std::vector<std::size_t> elements(size_);
     std::iota(elements.begin(), elements.end(), 0);
     if (parameter_.domain == Domain::covariance) keep_telling_covariances(elements);
@@ -33,19 +45,19 @@ class ByState {
                        [&](auto left, auto right) { return largest(left) > largest(right); });
     }
     elements.resize(std::min(count, most_rows));
-    for (const std::size_t element : elements) add_row(grid, element);
+    for (const std::size_t element : elements) add_row(grid, element, intervals);
     if (count > most_rows) grid.add({fmt::format("... {} more", count - most_rows)});
   }
 
  private:
-  double value(std::size_t state, std::size_t element) const {
-    return parameter_.values[state % groups_ * size_ + element];
+  std::size_t index(std::size_t state, std::size_t element) const {
+    return state % groups_ * size_ + element;
   }
 
   double largest(std::size_t element) const {
     double top = 0;
     for (std::size_t state = 0; state < groups_; ++state)
-      top = std::max(top, value(state, element));
+      top = std::max(top, parameter_.values[index(state, element)]);
     return top;
   }
 
@@ -58,10 +70,11 @@ class ByState {
     });
   }
 
-  void add_row(Grid& grid, std::size_t element) const {
-    const bool share = parameter_.domain == Domain::distribution;
+  void add_row(Grid& grid, std::size_t element, const NamedBounds& intervals) const {
+    const auto format = parameter_.domain == Domain::distribution ? four_decimals : rounded;
     grid.add(label(element), states_, [&](std::size_t state) {
-      return share ? fmt::format("{:.4f}", value(state, element)) : rounded(value(state, element));
+      return format(parameter_.values[index(state, element)]) +
+             interval_line(intervals, parameter_.name, index(state, element), format);
     });
   }
 
@@ -96,7 +109,7 @@ class ByState {
 
 /// Names each slope's input, as in "slopes rate on rate[t-1]".
 void add_regression(Grid& grid, const Description& description, std::size_t states,
-                    std::span<const Column> columns) {
+                    std::span<const Column> columns, const NamedBounds& intervals) {
   const Parameter& slopes = description.parameters[2];
   const auto lags = static_cast<std::size_t>(description.parameters[3].values[0]);
   const std::size_t modelled = slopes.shape[1];
@@ -113,24 +126,26 @@ void add_regression(Grid& grid, const Description& description, std::size_t stat
                           : name(modelled + input - lags * modelled))});
   }
   const std::span<const Column> own = columns.first(std::min(modelled, columns.size()));
-  ByState(description.parameters[0], states, own).add_to(grid);
+  ByState(description.parameters[0], states, own).add_to(grid, intervals);
   ByState({slopes.name,
            {slopes.shape[0], terms.size()},
            slopes.values,
            slopes.domain,
            slopes.per_state},
           states, terms)
-      .add_to(grid);
-  ByState(description.parameters[1], states, own).add_to(grid);
+      .add_to(grid, intervals);
+  ByState(description.parameters[1], states, own).add_to(grid, intervals);
 }
 
 }  // namespace
 
 void add_parameters(Grid& grid, const Description& description, std::size_t states,
-                    std::span<const Column> columns) {
-  if (description.family == "regression") return add_regression(grid, description, states, columns);
+                    std::span<const Column> columns, const NamedBounds& intervals) {
+  if (description.family == "regression")
+    return add_regression(grid, description, states, columns, intervals);
   for (const Parameter& parameter : description.parameters) {
-    ByState(parameter, states, description.parts.empty() ? columns : columns.first(0)).add_to(grid);
+    ByState(parameter, states, description.parts.empty() ? columns : columns.first(0))
+        .add_to(grid, intervals);
   }
   for (const Description& part : description.parts) {
     const EmissionsPtr emissions = make_emissions(part);
@@ -141,9 +156,19 @@ void add_parameters(Grid& grid, const Description& description, std::size_t stat
                [](std::size_t state) { return std::to_string(state); });
     }
     const std::size_t width = std::min(columns.size(), emissions->columns());
-    add_parameters(grid, part, apart ? emissions->states() : states, columns.first(width));
+    add_parameters(grid, part, apart ? emissions->states() : states, columns.first(width),
+                   bounds_of_part(intervals, &part - description.parts.data()));
     columns = columns.subspan(width);
   }
+}
+
+std::string interval_line(const NamedBounds& intervals, const std::string& name,
+                          std::size_t element, std::string (*format)(double)) {
+  const auto found = intervals.find(name);
+  if (found == intervals.end() || element >= found->second.lower.size()) return "";
+  const double lower = found->second.lower[element];
+  const double upper = found->second.upper[element];
+  return lower < upper ? fmt::format("\n{} to {}", format(lower), format(upper)) : "";
 }
 
 }  // namespace onegin::io

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "io/json.hpp"
+#include "onegin/record.hpp"
+
+// The record of a fit as JSON.
+
+namespace onegin::io {
+
+NamedBounds bounds_of(std::span<const Intervals> intervals);
+
+std::string candidates_list(std::span<const Candidate> candidates);
+std::string record_object(const FitRecord& record);
+FitRecord read_record(const Json& json);
+
+}  // namespace onegin::io

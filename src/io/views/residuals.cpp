@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/quantile.hpp"
+#include "base/special.hpp"
+#include "io/views/histogram.hpp"
+#include "io/views/shapes.hpp"
+#include "io/views/subject.hpp"
+
+namespace onegin::views {
+namespace {
+
+/// The two-sided 95% point of the standard normal.
+constexpr double usual_reach = 1.96;
+
+/// The first steps of the data, whose forecast residuals do not depend on the later ones.
+struct Beginning {
+  explicit Beginning(const Subject& subject) {
+    constexpr std::size_t most_terms = 4000000;
+    const Sequences& data = subject.data;
+    const std::size_t most = std::clamp<std::size_t>(
+        most_terms / (subject.model.states() * data.columns()), 1000, 100000);
+    values = Matrix::unset(std::min(most, data.rows()), data.columns());
+    for (std::size_t cell = 0; cell < values.values().size(); ++cell)
+      values.values()[cell] = data.value(cell / data.columns(), cell % data.columns());
+    for (std::size_t sequence = 0; data.offsets()[sequence] < values.rows(); ++sequence)
+      lengths.push_back(std::min(values.rows(), data.offsets()[sequence + 1]) -
+                        data.offsets()[sequence]);
+  }
+
+  Matrix values;
+  std::vector<std::size_t> lengths;
+};
+
+Chart shape_chart(const std::string& name, const std::vector<double>& residuals) {
+  const Histogram histogram(residuals);
+  const double reach = std::max({3.5, -histogram.range().low, histogram.range().high});
+  Layer normal{Mark::guide, ink, "if the model is right", 1.25};
+  for (int point = -60; point <= 60; ++point) {
+    const double z = reach * point / 60;
+    normal.add(z, std::exp(-(z * z + log_two_pi) / 2));
+  }
+  Layer bars = histogram.bars();
+  bars.label.clear();
+  return {name,
+          number_axis("residual", {-reach, reach}),
+          number_axis("density", {0, 1.05 * std::max(0.4, range_of(histogram.densities).high)}),
+          {std::move(bars), std::move(normal)}};
+}
+
+Chart quantile_chart(std::vector<double> sorted) {
+  constexpr double least_spacing = 0.025;
+  std::erase_if(sorted, [](double value) { return std::isnan(value); });
+  std::sort(sorted.begin(), sorted.end());
+  const auto count = static_cast<double>(sorted.size());
+  Layer points{Mark::points, ink, "", 3};
+  for (std::size_t rank = 0; rank < sorted.size(); ++rank) {
+    const double z = normal_quantile((static_cast<double>(rank) + 0.5) / count);
+    if (rank == 0 || z >= points.x.back() + least_spacing) points.add(z, sorted[rank]);
+  }
+  Layer band{Mark::area, grey, "95% of chance variation", 0.3};
+  const auto add_limit = [&](double z, double side) {
+    const double variance = normal_cdf(z) * normal_cdf(-z) / count * std::exp(z * z + log_two_pi);
+    band.add(z, z + side * usual_reach * std::sqrt(variance));
+  };
+  for (const double z : points.x) add_limit(z, 1);
+  for (auto z = points.x.rbegin(); z != points.x.rend(); ++z) add_limit(*z, -1);
+  const Range across = range_of(points.x).padded();
+  Range up = across;
+  for (const double value : points.y) up.add(value);
+  Layer diagonal{Mark::guide, ink};
+  add_segment(diagonal, across, across);
+  return {"",
+          number_axis("normal quantile", across),
+          number_axis("residual", up.padded()),
+          {std::move(band), std::move(diagonal), std::move(points)}};
+}
+
+Chart correlation_chart(std::span<const double> residuals, std::span<const std::size_t> lengths) {
+  constexpr std::size_t most_lags = 20;
+  std::vector<double> known(residuals.begin(), residuals.end());
+  std::erase_if(known, [](double value) { return std::isnan(value); });
+  const auto count = static_cast<double>(known.size());
+  const double mean = sum(known) / count;
+  const auto covariance = [&](std::size_t lag) {
+    double total = 0;
+    for (std::size_t sequence = 0, first = 0; sequence < lengths.size();
+         first += lengths[sequence++]) {
+      for (std::size_t step = first + lag; step < first + lengths[sequence]; ++step) {
+        const double product = (residuals[step] - mean) * (residuals[step - lag] - mean);
+        if (!std::isnan(product)) total += product;
+      }
+    }
+    return total;
+  };
+  const double variance = covariance(0);
+  Layer bars{Mark::area, ink, "", 0.8};
+  for (std::size_t lag = 1; lag <= most_lags; ++lag) {
+    const auto at = static_cast<double>(lag);
+    add_box(bars, {at - 0.22, at + 0.22}, {0, covariance(lag) / variance});
+  }
+  const Range across{0, most_lags + 1};
+  const double chance = usual_reach / std::sqrt(count);
+  Layer band{Mark::area, grey, "", 0.3};
+  add_box(band, across, {-chance, chance});
+  const Range seen = range_of(bars.y);
+  const double reach = 1.1 * std::max({0.1, 1.5 * chance, -seen.low, seen.high});
+  return {"",
+          count_axis("lag", across),
+          number_axis("autocorrelation", {-reach, reach}),
+          {std::move(band), std::move(bars)}};
+}
+
+}  // namespace
+
+Figure residuals(const Subject& subject) {
+  Figure figure{"Residuals",
+                "A pseudo-residual places a value in the model's forecast of it from the earlier "
+                "steps, at random within a discrete step. If the model is right they are "
+                "independent and standard normal."};
+  if (!subject.model.exact()) return omitted(figure.title, inexact_cause);
+  const std::vector<Variable> variables = emitted_variables(subject);
+  Beginning data(subject);
+  const std::size_t steps = data.values.rows();
+  for (const Variable& variable : variables) {
+    for (std::size_t step = 0; step < steps; ++step)
+      data.values(step, variable.column) = variable(step);
+  }
+  Matrix all;
+  try {
+    all = subject.model.residuals({data.values, data.lengths},
+                                  {.forecast = true, .randomised = true}, subject.execution);
+  } catch (const Error& error) {
+    return omitted(figure.title, fmt::format("There are no residuals, because {}.", error.what()));
+  }
+  for (const Variable& variable : variables) {
+    std::vector<double> own(steps);
+    for (std::size_t step = 0; step < steps; ++step) own[step] = all(step, variable.column);
+    if (range_of(own).empty()) {
+      figure.omissions.push_back(fmt::format("Every value of {} is missing.", variable.name));
+      continue;
+    }
+    figure.charts.push_back(shape_chart(variable.name, own));
+    figure.charts.push_back(quantile_chart(own));
+    figure.charts.push_back(correlation_chart(own, data.lengths));
+  }
+  if (steps < subject.data.rows())
+    figure.omissions.push_back(
+        fmt::format("To save time, only the first {} steps are checked.", steps));
+  return figure;
+}
+
+}  // namespace onegin::views
