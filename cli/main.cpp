@@ -25,6 +25,7 @@ int main(int argc, char** argv) {
                      update_command(),
                      sample_command(),
                      show_command(),
+                     report_command(),
                      chain_command(),
                  }};
     root.commands.push_back(completion_command(root));

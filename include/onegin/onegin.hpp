@@ -14,6 +14,7 @@
 #include "onegin/pieces.hpp"
 #include "onegin/read.hpp"
 #include "onegin/regression.hpp"
+#include "onegin/report.hpp"
 #include "onegin/streams.hpp"
 #include "onegin/summary.hpp"
 #include "onegin/write.hpp"
