@@ -31,9 +31,9 @@ struct Live {
     std::erase_if(command.options, [](const Option& option) {
       return option.names == "DATA" || option.names == "--labels" || option.names == "--weights";
     });
-    command.add("Options",
-                {{"DATA", "FILE", "By default standard input, answered as it arrives",
-                  [this](const std::string& path) { input.paths = {path}; }, false, "", true}});
+    command.add("Options", {{"DATA", "FILE...", "By default standard input, taken as it arrives",
+                             [this](const std::string& path) { input.paths.push_back(path); }, true,
+                             "", true}});
   }
 
   Hmm follow() {
@@ -50,7 +50,7 @@ struct Live {
   }
 
   LiveInput table() const {
-    return {input.paths[0], input.choices, input.reading, [this](const std::string& warning) {
+    return {input.paths, input.choices, input.reading, [this](const std::string& warning) {
               input.warn({&warning, 1});
             }};
   }

@@ -18,12 +18,10 @@
 
 namespace onegin {
 
-/// All that these remember but their models and options, to the bit.
+/// All that it remembers but its model, to the bit.
 std::string state_to_json(const Follower& follower);
-std::string state_to_json(const OnlineFit& fit);
-/// Their inverses. They throw Error if the state does not suit a model of this shape.
+/// The inverse. Throws Error if the state does not suit a model of this shape.
 Follower resume_follower(const Hmm& model, std::string_view text);
-OnlineFit resume_fit(const Hmm& model, const OnlineOptions& options, std::string_view text);
 
 /// A stream for each id, all of one model.
 class Streams {
@@ -51,6 +49,9 @@ class Streams {
   Entry& operator[](const std::string& id);
   /// Continues the stream of each sequence's id: all of them or, if it throws, none.
   Filtered push(const Sequences& data, std::span<const std::string> ids);
+  /// The same for each row of a table, which was read with these choices. With Choices::keep_times,
+  /// a gap in time since an id's last row counts as missing steps, and an older row is refused.
+  Filtered push(const Dataset& data, const Choices& choices);
 
   /// Their states without the model, to the bit.
   std::string to_json() const;
@@ -63,6 +64,9 @@ class Streams {
   std::string header;  ///< Of the table that the waiting rows belong to.
 
  private:
+  /// Plain streams to advance, which replace the entries once nothing can fail.
+  std::map<std::string, Entry> copies(std::span<const std::string> ids) const;
+
   Stream fresh_;
 };
 
@@ -71,14 +75,20 @@ struct LiveFit {
   OnlineFit fit;
   std::map<std::string, double> times;  ///< As in Streams::Entry.
 
-  /// The file holds the model too, but not the options.
+  /// Continues the running sequence of each id, with the gaps in time as in Streams::push.
+  void push(const Dataset& data, const Choices& choices);
+
+  /// All but the model and the options, to the bit.
+  std::string to_json() const;
+  void resume(std::string_view text);
+  /// The same in a file, which holds the model too.
   void save(const std::string& path) const;
   void load(const std::string& path);
 };
 
 /// A table that is read as it arrives.
 struct LiveInput {
-  std::string path = "-";
+  std::vector<std::string> paths = {"-"};
   Choices choices;  ///< With the model's schema.
   ReadOptions reading;
   std::function<void(const std::string&)> warn;

@@ -82,9 +82,9 @@ class OnlineFit(Follower):
         With `whole`, the default for several sequences without ids, they are complete and form
         one batch.
         """
-        native = self._read(data, lengths, options)
+        native, choices = self._read(data, lengths, options)
         with self._lock:
-            self._native.partial_fit(native, whole, count(threads, "threads"))
+            self._native.partial_fit(native, choices, whole, count(threads, "threads"))
         return self
 
     def finish(self) -> HMM:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Mapping
+from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import _core
 from ._arguments import Floats, States, count, floats
-from ._data import Data, DataOptions
+from ._data import Data, DataOptions, Source, is_path, warn_about
 from ._errors import Error
 from ._table import is_frame
 
@@ -45,6 +47,21 @@ class Forecast(NamedTuple):
     """N x M probabilities for each column of symbols, by its name or else its number."""
 
 
+class _Record:
+    """A frame of one row, from cells by their names."""
+
+    def __init__(self, cells: Mapping[str, Any]) -> None:
+        self._cells = cells
+        self.columns = list(cells.keys())
+
+    def __len__(self) -> int:
+        return 1
+
+    def __getitem__(self, name: str) -> Any:
+        cell = self._cells[name]
+        return np.array([cell], "datetime64[us]") if isinstance(cell, date) else [cell]
+
+
 class Follower:
     """What the objects that take rows a few at a time share. Threads take turns."""
 
@@ -52,13 +69,35 @@ class Follower:
         self._model = model
         self._lock = threading.Lock()
 
-    def _read(self, rows: Data, lengths: ArrayLike | None, options: DataOptions) -> _core.Data:
-        """A lone value, or the values of one row of several columns, count as that row."""
+    def _read(
+        self, rows: Data, lengths: ArrayLike | None, options: DataOptions
+    ) -> tuple[_core.Data, _core.Choices]:
+        """With the choices by which a table was arranged."""
+        rows, choices = self._as_rows(rows), _core.streams.timed_choices()
+        if options.get("time") is None and not (
+            self._model._native.schema.time and _is_table(rows)
+        ):
+            return self._model._read(rows, lengths, options), choices
+        data = Source(rows, lengths, options, self._model._native).arranged(choices)
+        warn_about(_core.warnings(data))
+        return data, choices
+
+    def _as_rows(self, rows: Data) -> Data:
+        """A lone value, one row's values, or its cells by their names, count as that row."""
         if np.isscalar(rows) and (not isinstance(rows, str) or self._is_symbol(rows)):
-            rows = [rows]
-        elif self._model._native.columns > 1 and not is_frame(rows) and _is_flat(rows):
-            rows = [list(rows)] if isinstance(rows, (list, tuple)) else np.asarray(rows)[None]
-        return self._model._read(rows, lengths, options)
+            return [rows]
+        if is_frame(rows):
+            return rows
+        if isinstance(rows, Mapping) or (
+            hasattr(rows, "keys")
+            and all(name and name in rows for name in self._model.columns or [""])
+        ):
+            return _Record(rows)
+        if self._model._native.columns > 1 and _is_flat(rows):
+            if not isinstance(rows, (list, tuple)):
+                return np.asarray(rows)[None]
+            return [[np.nan if value is None else value for value in rows]]
+        return rows
 
     def _is_symbol(self, text: str) -> bool:
         return any(text in symbols for symbols in self._model.symbols.values())
@@ -98,10 +137,9 @@ class Stream(Follower):
         self, rows: Data, lengths: ArrayLike | None = None, **options: Unpack[DataOptions]
     ) -> Filtered:
         """The same as `push`, with each row's predictive log-likelihood too."""
-        data = self._read(rows, lengths, options)
+        data, choices = self._read(rows, lengths, options)
         with self._lock:
-            probabilities, log_likelihoods = self._native.push(data)
-        return Filtered(probabilities, log_likelihoods[:, 0])
+            return Filtered(*self._native.push(data, choices))
 
     def forecast(
         self,
@@ -194,7 +232,7 @@ class Smoother(Delayed):
 
     def push(self, rows: Data, **options: Unpack[DataOptions]) -> Floats:
         """The probabilities of the rows that have now had their lag, oldest first."""
-        data = self._read(rows, None, options)
+        data, _ = self._read(rows, None, options)
         with self._lock:
             return self._native.push(data).reshape(-1, self._model.states)
 
@@ -211,7 +249,7 @@ class Decoder(Delayed):
 
     def push(self, rows: Data, **options: Unpack[DataOptions]) -> States:
         """The states that these rows settle, oldest first."""
-        data = self._read(rows, None, options)
+        data, _ = self._read(rows, None, options)
         with self._lock:
             return self._native.push(data)
 
@@ -221,7 +259,11 @@ class Decoder(Delayed):
             return self._native.rest()
 
 
+def _is_table(rows: Data) -> bool:
+    return is_frame(rows) or is_path(rows)
+
+
 def _is_flat(rows: Data) -> bool:
     if isinstance(rows, (list, tuple)):
-        return len(rows) > 0 and np.isscalar(rows[0])
+        return len(rows) > 0 and (rows[0] is None or np.isscalar(rows[0]))
     return getattr(rows, "ndim", None) == 1

@@ -15,19 +15,19 @@
 namespace onegin::python {
 namespace {
 
-std::vector<std::string> ids_of(const Data& data, const Sequences& sequences) {
-  if (data.dataset() != nullptr) return data.dataset()->ids();
+std::vector<std::string> numbered_ids(const Sequences& sequences) {
   std::vector<std::string> ids;
   while (ids.size() < sequences.count()) ids.push_back(std::to_string(ids.size()));
   return ids;
 }
 
-nb::tuple push(Streams& self, const Data& data) {
-  Filtered result = data.run(
-      [&](const Sequences& sequences) { return self.push(sequences, ids_of(data, sequences)); });
-  return nb::make_tuple(
-      data.per_row(std::move(result.probabilities)),
-      data.per_row(Matrix(result.log_likelihoods.size(), 1, result.log_likelihoods)));
+nb::tuple push(Streams& self, const Data& data, const Choices& choices) {
+  Filtered result =
+      data.dataset() != nullptr
+          ? without_gil([&] { return self.push(*data.dataset(), choices); })
+          : data.run([&](const Sequences& rows) { return self.push(rows, numbered_ids(rows)); });
+  return nb::make_tuple(to_numpy(std::move(result.probabilities)),
+                        to_numpy(std::move(result.log_likelihoods)));
 }
 
 std::vector<std::string> known_ids(const Streams& self) {
@@ -76,22 +76,22 @@ nb::object push_delayed(Delayed& self, const Data& data) {
   }));
 }
 
-void partial_fit(OnlineFit& self, const Data& data, std::optional<bool> whole, unsigned threads) {
-  data.run([&](const Sequences& sequences) {
-    const bool has_ids = data.dataset() != nullptr && !data.dataset()->schema().by.empty();
-    if (whole.value_or(sequences.count() > 1 && !has_ids)) return self.add(sequences, {threads});
-    const std::vector<std::string> ids = ids_of(data, sequences);
-    for (std::size_t at = 0; at < ids.size(); ++at) self.push(sequences, at, ids[at]);
+void partial_fit(LiveFit& self, const Data& data, const Choices& choices, std::optional<bool> whole,
+                 unsigned threads) {
+  const Dataset* table = data.dataset();
+  const bool has_ids = table != nullptr && !table->schema().by.empty();
+  const bool several = data.run([](const Sequences& rows) { return rows.count() > 1; });
+  if (whole.value_or(several && !has_ids))
+    return data.run([&](const Sequences& rows) { self.fit.add(rows, {threads}); });
+  if (table != nullptr) return without_gil([&] { self.push(*table, choices); });
+  data.run([&](const Sequences& rows) {
+    for (std::size_t at = 0; at < rows.count(); ++at) self.fit.push(rows, at, std::to_string(at));
   });
 }
 
-void construct_online(OnlineFit* self, const Hmm& model, double half_life, std::size_t batch,
+void construct_online(LiveFit* self, const Hmm& model, double half_life, std::size_t batch,
                       double prior_rows, const Estimation& estimation) {
-  new (self) OnlineFit(model, {half_life, batch, prior_rows, estimation});
-}
-
-void resume_online(OnlineFit& self, std::string_view text) {
-  self = resume_fit(self.model(), self.options(), text);
+  new (self) LiveFit{OnlineFit(model, {half_life, batch, prior_rows, estimation})};
 }
 
 template <class Resumable>
@@ -129,15 +129,16 @@ void bind_streams(nb::module_& parent) {
       .def("to_json", state_of<Decoder>)
       .def("rest", [](const Decoder& self) { return to_numpy(self.rest()); });
   module.def("resume_follower", resume_follower);
-  nb::class_<OnlineFit>(module, "OnlineFit")
+  nb::class_<LiveFit>(module, "OnlineFit")
       .def("__init__", construct_online)
-      .def("model", [](const OnlineFit& self) { return self.model(); })
-      .def_prop_ro("rows", &OnlineFit::rows)
-      .def_prop_ro("log_likelihood", &OnlineFit::log_likelihood)
-      .def("partial_fit", partial_fit, nb::arg(), nb::arg().none(), nb::arg())
-      .def("to_json", state_of<OnlineFit>)
-      .def("resume", resume_online)
-      .def("finish", &OnlineFit::finish, Released());
+      .def("model", [](const LiveFit& self) { return self.fit.model(); })
+      .def_prop_ro("rows", [](const LiveFit& self) { return self.fit.rows(); })
+      .def_prop_ro("log_likelihood", [](const LiveFit& self) { return self.fit.log_likelihood(); })
+      .def("partial_fit", partial_fit, nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
+      .def("to_json", &LiveFit::to_json)
+      .def("resume", &LiveFit::resume)
+      .def("finish", [](LiveFit& self) { without_gil([&] { self.fit.finish(); }); });
+  module.def("timed_choices", [] { return Choices{.keep_times = true}; });
 }
 
 }  // namespace onegin::python

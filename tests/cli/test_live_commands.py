@@ -76,6 +76,14 @@ def test_files_and_pipes_with_and_without_a_header(onegin, model):
     assert answers(onegin.table("filter", model, input=column(VALUES)[2:-1])) == expected
 
 
+def test_each_of_several_files_is_a_sequence(onegin, model):
+    onegin.write("a.csv", column(VALUES[:5]))
+    onegin.write("b.csv", column(VALUES[5:]))
+    expected = [*by_hand(VALUES[:5]), *by_hand(VALUES[5:])]
+    assert answers(onegin.table("filter", model, "?.csv")) == expected
+    assert answers(onegin.table("filter", model, "a.csv", "b.csv")) == expected
+
+
 def test_missing_cells_in_columns_that_are_met_by_position(onegin, examples):
     lines = ["2,NA", ",", "NA,3", "6,1.4"]
     whole = onegin.run("filter", examples / "machine.json", onegin.write("a.csv", "\n".join(lines)))

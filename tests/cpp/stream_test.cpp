@@ -191,13 +191,13 @@ TEST(OnlineFit, ScoresItsBatchesAsOneSequenceThroughEveryResumption) {
     for (const char* name : {"means", "intercepts", "variances", "slopes"})
       options.estimation.frozen[name] = {true};
     const Matrix rows = rows_for(model);
-    OnlineFit fit(model, options);
+    LiveFit live{OnlineFit(model, options)};
     for (std::size_t row = 0; row < rows.rows(); ++row) {
-      fit.push(rows.row(row));
-      fit = resume_fit(fit.model(), options, state_to_json(fit));
+      live.fit.push(rows.row(row));
+      live.resume(live.to_json());
     }
-    fit.finish();
-    EXPECT_TRUE(close_to(fit.log_likelihood(), model.log_likelihood(rows), 1e-11));
+    live.fit.finish();
+    EXPECT_TRUE(close_to(live.fit.log_likelihood(), model.log_likelihood(rows), 1e-11));
   }
 }
 

@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import onegin
@@ -126,3 +127,22 @@ def test_partial_fit_survives_a_long_constant_stretch(plane, moods):
     for model, row, other in (plane, [0.0, 0.0], [3.0, 1.0]), (moods, [0], [1]):
         fit = onegin.OnlineFit(model, half_life=10).partial_fit(np.tile(row, (20000, 1)))
         assert fit.model.log_likelihood(np.array([row, other])) > -100
+
+
+def test_records_are_met_by_name_and_keep_their_gaps_in_time():
+    random = np.random.default_rng(6)
+    days = pd.date_range("2025-03-01", periods=60).delete([7, 8, 30])
+    frame = pd.DataFrame({"day": days, "x": random.normal(size=57), "y": random.normal(5, 1, 57)})
+    with pytest.warns(UserWarning, match="missing"):
+        model = onegin.fit(frame, states=2, time="day", effort=0.1).model
+        expected = model.filter(frame)
+        whole = onegin.OnlineFit(model, batch=10).partial_fit(frame)
+    for rows in frame.to_dict("records"), [row for _, row in frame[["y", "x", "day"]].iterrows()]:
+        stream, fit = model.stream(), onegin.OnlineFit(model, batch=10)
+        assert np.allclose(np.vstack([stream.push(row) for row in rows]), expected)
+        for row in rows:
+            fit = pickled(fit.partial_fit(row))
+        assert fit.model.to_json() == whole.model.to_json()
+        with pytest.raises(onegin.Error, match="earlier than"):
+            stream.push(rows[3])
+    assert np.array_equal(model.stream().push([None, 5]), model.stream().push([np.nan, 5]))

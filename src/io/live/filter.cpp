@@ -4,6 +4,7 @@
 #include "base/numbers.hpp"
 #include "io/csv_text.hpp"
 #include "io/live/reader.hpp"
+#include "io/live/rows.hpp"
 #include "io/symbol_reader.hpp"
 
 namespace onegin {
@@ -13,6 +14,14 @@ using io::append_number;
 
 void append_probabilities(std::string& text, std::span<const double> probabilities) {
   for (const double probability : probabilities) append_number(text, probability, ',');
+}
+
+std::vector<std::string_view> texts_by_row(const RowTexts& texts) {
+  std::vector<std::string_view> rows;
+  for (const RowTexts::Block& block : texts.blocks) {
+    for (std::size_t row = 0; row < block.rows.size(); ++row) rows.push_back(block.row(row));
+  }
+  return rows;
 }
 
 /// The options of the command that make such a follower.
@@ -53,17 +62,21 @@ class Answers {
   void take(const io::Arrival& arrival) {
     std::vector<Streams::Entry*> entries;
     std::vector<double*> times;
-    for (const std::string& id : arrival.ids) {
+    for (const std::string& id : arrival.data.ids()) {
       const bool known = streams_.entries.contains(id);
       entries.push_back(&streams_[id]);
       if (!known) adopt(*entries.back());
       times.push_back(&entries.back()->time);
     }
-    arrival.for_each_row(times, choices_, [&](const io::LiveRow& row) {
+    const std::vector<std::string_view> texts = texts_by_row(arrival.texts);
+    io::for_each_live_row(arrival.data, times, choices_, [&](const io::LiveRow& row) {
       Streams::Entry& entry = *entries[row.sequence];
       if (row.gap > 0) cross_gap(entry, row);
-      cells_ = row.text;
-      if (arrival.texts.blocks.empty()) spell_symbol(arrival.data, row, entry);
+      if (texts.empty()) {
+        spell_symbol(arrival.data, row, entry);
+      } else {
+        cells_ = texts[row.index];
+      }
       cells_ += ',';
       answer(entry, row.values, cells_);
     });
@@ -113,8 +126,7 @@ class Answers {
   /// A copy goes first, so that a row which is refused leaves its gap to be crossed later.
   void cross_gap(Streams::Entry& entry, const io::LiveRow& row) {
     Stream scout = stream_of(entry.follower);
-    for (std::size_t step = 0; step < row.gap; ++step) scout.step(missing_);
-    scout.step(row.values);
+    io::step_across_gap(scout, row);
     for (std::size_t step = 0; step < row.gap; ++step) answer(entry, missing_, "");
   }
 

@@ -27,9 +27,15 @@ constexpr std::size_t most_warnings = 20;
 
 bool arrives_at_once(const LiveInput& input) {
   if (input.reading.format.value_or(input.choices.model->format) != Format::table) return true;
+  if (input.paths.size() != 1) return true;
+  if (input.paths[0] == "-") return false;
   struct stat status {};
-  return input.path != "-" && stat(input.path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-         static_cast<std::size_t>(status.st_size) <= most_read_at_once;
+  if (stat(input.paths[0].c_str(), &status) != 0) return true;  // It may be a pattern.
+  return S_ISREG(status.st_mode) && static_cast<std::size_t>(status.st_size) <= most_read_at_once;
+}
+
+const std::string& or_else(const std::string& given, const std::string& remembered) {
+  return given.empty() ? remembered : given;
 }
 
 /// Whole records, with any rows of empty cells after them.
@@ -43,12 +49,14 @@ std::size_t ready(std::string_view text, char delimiter) {
 class LiveReader {
  public:
   LiveReader(const LiveInput& input, const Listener& listener)
-      : input_(input), listener_(listener), choices_(input.choices) {}
+      : input_(input), listener_(listener), choices_(input.choices) {
+    choices_.keep_times = !or_else(choices_.time, choices_.model->time).empty();
+  }
 
   void read_at_once() {
     RowTexts texts;
-    Table table = read_table({&input_.path, 1}, choices_, input_.reading, &texts);
-    const Arrival arrival = Arrival::of(std::move(table), std::move(texts), choices_);
+    Table table = read_table(input_.paths, choices_, input_.reading, &texts);
+    const Arrival arrival{Dataset(std::move(table), choices_), std::move(texts)};
     listener_.header(arrival.texts.header);
     hand_over(arrival);
   }
@@ -56,7 +64,7 @@ class LiveReader {
   void read_in_chunks() {
     // An interval that each chunk found for itself would depend on how the rows were timed.
     if (choices_.model->interval.unit == Interval::Unit::unknown) choices_.gaps = Gaps::ignore;
-    Source source(input_.path, input_.reading.encoding, Source::Pace::live);
+    Source source(input_.paths[0], input_.reading.encoding, Source::Pace::live);
     layout_ = {.file = source.name(), .delimiter = input_.reading.delimiter};
     const auto boundary = [&](std::string_view text) {
       return ready(text, layout_.delimiter == 0 ? ',' : layout_.delimiter);
@@ -167,7 +175,7 @@ class LiveReader {
     }
     RowTexts texts;
     texts.blocks.push_back(std::move(piece.echo));
-    return Arrival::of(std::move(table), std::move(texts), choices_);
+    return Arrival{Dataset(std::move(table), choices_), std::move(texts)};
   }
 
   static TableColumn column_for(const Field& field) {

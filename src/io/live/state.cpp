@@ -29,14 +29,17 @@ std::vector<double> any_numbers(const Json& list) {
   return values;
 }
 
-std::string state_text(json::Members members) {
-  members.emplace(members.begin(), "version", std::to_string(state_version));
+std::string state_text(std::string_view kind, json::Members members) {
+  members.insert(members.begin(),
+                 {{"state", json::text(kind)}, {"version", std::to_string(state_version)}});
   return json::object(members) + '\n';
 }
 
 template <class Read>
-auto read_state(std::string_view text, const std::string& name, Read read) {
+auto read_state(std::string_view kind, std::string_view text, const std::string& name, Read read) {
   return io::read_json(text, name, [&](const Json& root) {
+    if (const Json* found = root.find("state"); found == nullptr || found->text() != kind)
+      fail("this is not the saved state of onegin {}; name another file", kind);
     root.at("version").count(state_version);
     return read(root);
   });
@@ -119,7 +122,10 @@ std::optional<Statistics> read_statistics(const Hmm& model, const Json* value) {
                     .emissions = any_numbers(value->at("emissions"))};
 }
 
-json::Members online_members(const OnlineState& state) {
+json::Members online_members(const LiveFit& live) {
+  const OnlineState& state = live.fit.state();
+  json::Members times;
+  for (const auto& [id, time] : live.times) times.emplace_back(id, json::number(time));
   json::Members running;
   for (const auto& [id, own] : state.running) {
     running.emplace_back(id, json::object({{"values", json::numbers(own.values)},
@@ -129,13 +135,14 @@ json::Members online_members(const OnlineState& state) {
   }
   json::Members members = {{"rows", std::to_string(state.rows)},
                            {"log_likelihood", json::number(state.log_likelihood)},
-                           {"running", json::object(running)}};
+                           {"running", json::object(running)},
+                           {"times", json::object(times)}};
   if (state.memory) members.emplace_back("memory", statistics_value(*state.memory));
   if (state.anchor) members.emplace_back("anchor", statistics_value(*state.anchor));
   return members;
 }
 
-OnlineFit read_online(const Hmm& model, const OnlineOptions& options, const Json& root) {
+LiveFit read_online(const Hmm& model, const OnlineOptions& options, const Json& root) {
   OnlineState state{.rows = root.at("rows").count(largest_count),
                     .log_likelihood = any_number(root.at("log_likelihood")),
                     .memory = read_statistics(model, root.find("memory")),
@@ -145,34 +152,31 @@ OnlineFit read_online(const Hmm& model, const OnlineOptions& options, const Json
                                         {.entry = any_numbers(member.value.at("entry")),
                                          .earlier = any_numbers(member.value.at("earlier"))}};
   }
-  return OnlineFit(model, options, std::move(state));
+  LiveFit live{OnlineFit(model, options, std::move(state))};
+  for (const Json::Member& member : root.at("times").members())
+    live.times[member.key.text()] = any_number(member.value);
+  return live;
 }
 
 }  // namespace
 
 std::string state_to_json(const Follower& follower) {
-  return state_text(follower_members(follower));
+  return state_text("follower", follower_members(follower));
 }
 
 Follower resume_follower(const Hmm& model, std::string_view text) {
-  return read_state(text, "state", [&](const Json& root) { return read_follower(model, root); });
-}
-
-std::string state_to_json(const OnlineFit& fit) { return state_text(online_members(fit.state())); }
-
-OnlineFit resume_fit(const Hmm& model, const OnlineOptions& options, std::string_view text) {
-  return read_state(text, "state",
-                    [&](const Json& root) { return read_online(model, options, root); });
+  return read_state("follower", text, "state",
+                    [&](const Json& root) { return read_follower(model, root); });
 }
 
 std::string Streams::to_json() const {
   json::Members members;
   for (const auto& [id, entry] : entries) members.emplace_back(id, entry_value(entry));
-  return state_text({{"header", json::text(header)}, {"streams", json::object(members)}});
+  return state_text("filter", {{"header", json::text(header)}, {"streams", json::object(members)}});
 }
 
 void Streams::resume(std::string_view text, const std::string& name) {
-  *this = read_state(text, name, [&](const Json& root) {
+  *this = read_state("filter", text, name, [&](const Json& root) {
     Streams streams(model());
     for (const Json::Member& member : root.at("streams").members())
       streams.entries.emplace(member.key.text(), read_entry(model(), member.value));
@@ -186,25 +190,27 @@ void Streams::load(const std::string& path) {
   resume(file.text, file.name);
 }
 
+std::string LiveFit::to_json() const { return state_text("update", online_members(*this)); }
+
+void LiveFit::resume(std::string_view text) {
+  *this = read_state("update", text, "state", [&](const Json& root) {
+    return read_online(fit.model(), fit.options(), root);
+  });
+}
+
 void LiveFit::save(const std::string& path) const {
-  json::Members members = online_members(fit.state());
-  json::Members last;
-  for (const auto& [id, time] : times) last.emplace_back(id, json::number(time));
-  members.emplace_back("times", json::object(last));
+  json::Members members = online_members(*this);
   members.emplace_back("model", io::model_object(fit.model()));
-  write_file(path, state_text(members));
+  write_file(path, state_text("update", members));
 }
 
 void LiveFit::load(const std::string& path) {
   const io::ModelText file = io::read_model_text(path);
-  *this = read_state(file.text, file.name, [&](const Json& root) {
+  *this = read_state("update", file.text, file.name, [&](const Json& root) {
     const Hmm model = io::read_hmm(root.at("model"));
     if (full_schema(model).columns != full_schema(fit.model()).columns)
       fail("this state comes from a model of other columns");
-    LiveFit live{read_online(model, fit.options(), root)};
-    for (const Json::Member& member : root.at("times").members())
-      live.times[member.key.text()] = any_number(member.value);
-    return live;
+    return read_online(model, fit.options(), root);
   });
 }
 
