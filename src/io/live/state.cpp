@@ -200,7 +200,7 @@ void LiveFit::resume(std::string_view text) {
 
 void LiveFit::save(const std::string& path) const {
   json::Members members = online_members(*this);
-  members.emplace_back("model", io::model_object(fit.model()));
+  members.emplace_back("model", json::object(io::model_members(fit.model())));
   write_file(path, state_text("update", members));
 }
 
