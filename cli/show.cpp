@@ -4,6 +4,7 @@
 #include "common.hpp"
 #include "onegin/model_file.hpp"
 #include "onegin/output.hpp"
+#include "onegin/record.hpp"
 #include "onegin/summary.hpp"
 
 namespace onegin::cli {
@@ -17,8 +18,8 @@ struct Show {
 
   void run() const {
     if (dot && json) throw UsageError("give --dot or --json, not both");
-    const Hmm model = load(model_path);
-    if (json) return save(model, output);
+    const auto [model, record] = load_recorded(model_path);
+    if (json) return record ? save(model, *record, output) : save(model, output);
     write_file(output, dot ? to_dot(model) : summary(model));
   }
 };

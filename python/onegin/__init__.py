@@ -4,6 +4,7 @@
 >>> model.viterbi(data).states
 """
 
+from . import plot
 from ._builder import build, in_loop, in_parallel, in_series, with_end
 from ._chain import ChainFit, MarkovChain, fit_chain
 from ._core import (
@@ -89,6 +90,7 @@ __all__ = [
     "instruction_sets",
     "load",
     "pagerank",
+    "plot",
     "separate_emissions",
     "use_instruction_set",
     "with_end",

@@ -17,6 +17,7 @@ from ._hmm import HMM
 from ._progress import Progress, ProgressBar
 from ._statistics import estimation, hyperparameters
 from ._uncertainty import Intervals, uncertainty_fields
+from ._views import ViewOptions, write_report
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -66,6 +67,25 @@ class Fit:
     intervals: dict[str, Intervals] = field(repr=False)
     """By parameter, if they were asked for or the method is Gibbs sampling."""
     summary: str = field(repr=False)
+    _record: _core.report.Record = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model's file with a record of the fit, which `onegin report` shows."""
+        _core.report.save(self.model._savable(), self._record, os.fspath(path))
+
+    def report(
+        self,
+        data: Data,
+        path: str | os.PathLike[str],
+        *,
+        title: str = "",
+        **options: Unpack[ViewOptions],
+    ) -> None:
+        """`HMM.report`, with the training curve, the choice of states and the warnings."""
+        write_report(self.model, data, path, title, options, self._record, self.warnings)
+
+    def _repr_html_(self) -> str:
+        return _core.report.to_html(self.model._native, self._record)
 
     def __str__(self) -> str:
         return self.summary
@@ -283,6 +303,7 @@ def _run(
 
 def _result(native: _core.Fit) -> Fit:
     values = uncertainty_fields(native.uncertainty)
+    values["_record"] = _core.report.Record(native)
     values |= {
         each.name: getattr(native, each.name) for each in fields(Fit) if each.name not in values
     }

@@ -19,6 +19,7 @@ from ._statistics import Statistics, estimation
 from ._stream import DRAWS, QUANTILES, Forecast, Stream
 from ._structure import Structure
 from ._table import is_frame
+from ._views import ViewOptions, write_report
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -435,6 +436,20 @@ class HMM:
     def to_dot(self) -> str:
         """The states and transitions as a Graphviz graph."""
         return _core.to_dot(self._native)
+
+    def report(
+        self,
+        data: Data,
+        path: str | os.PathLike[str],
+        *,
+        title: str = "",
+        **options: Unpack[ViewOptions],
+    ) -> None:
+        """Writes one self-contained HTML page of pictures and tables of the model on the data."""
+        write_report(self, data, path, title, options)
+
+    def _repr_html_(self) -> str:
+        return _core.report.to_html(self._native, None)
 
     def __str__(self) -> str:
         return _core.summary(self._native)

@@ -61,4 +61,5 @@ NB_MODULE(_core, module) {
   python::bind_pieces(module);
   python::bind_fit(module);
   python::bind_chain(module);
+  python::bind_report(module);
 }

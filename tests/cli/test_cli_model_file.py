@@ -68,9 +68,9 @@ def test_a_saved_model_loads_to_the_bit(onegin, examples, options):
         "model.json",
         *options,
     )
-    saved = json.loads((onegin.folder / "model.json").read_text())
-    assert saved.pop("training")["log_likelihood"] == fit["log_likelihood"]
-    assert saved == fit["model"] == onegin.json("show", "model.json")
+    saved = (onegin.folder / "model.json").read_text()
+    assert json.loads(saved) == fit["model"] | {"training": json.loads(saved)["training"]}
+    assert onegin.run("show", "model.json", "--json").stdout == saved
     assert onegin.score("model.json", data) == fit["log_likelihood"]
     assert "vibration" in onegin.run("show", "model.json").stdout
 

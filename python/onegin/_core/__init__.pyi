@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .._arguments import Floats, States
 from .._custom import Adapter
+from . import report as report
 from . import streams as streams
 
 __version__: str

@@ -41,9 +41,7 @@ class Page {
     html += series();
     html += beside(section("States", states_table(subject_)) +
                    show(views::transitions(subject_.model)));
-    html += show(views::distributions(subject_));
-    if (const Figure scatter = views::scatter(subject_); !scatter.charts.empty())
-      html += show(scatter);
+    html += distributions();
     html += show(views::durations(subject_));
     html += show(views::residuals(subject_));
     html += training();
@@ -95,6 +93,16 @@ class Page {
       html += paragraph(figure.title, "h3") + figure_html(figure, charts_.stacked(figure.charts));
     }
     return section("Series", html);
+  }
+
+  std::string distributions() {
+    Figure figure = views::distributions(subject_);
+    if (const Figure scatter = views::scatter(subject_); !scatter.charts.empty()) {
+      figure.charts.push_back(scatter.charts[0]);
+      figure.caption += ' ' + scatter.caption;
+      for (const std::string& text : scatter.omissions) figure.omissions.push_back(text);
+    }
+    return show(figure);
   }
 
   std::string training() {

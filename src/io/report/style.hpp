@@ -38,7 +38,7 @@ tbody th { font-weight: normal }
   list-style: none; font-size: 13px }
 .swatch { width: 26px; height: 14px; margin-right: 6px; vertical-align: -2px }
 .patterns { position: absolute; width: 0; height: 0 }
-pattern rect { opacity: .27 }
+pattern rect { opacity: .22 }
 pattern path { opacity: .6 }
 .apart { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(290px, 100%), 1fr));
   gap: 4px 16px; align-items: end }
@@ -50,14 +50,14 @@ pattern path { opacity: .6 }
 svg path { vector-effect: non-scaling-stroke; stroke-linejoin: round }
 .grid { stroke: var(--rule); opacity: .6 }
 .frame { fill: none; stroke: var(--soft); stroke-width: .75 }
-.tick { stroke: var(--soft); stroke-width: 1; stroke-linecap: square; transform: translateY(1px) }
+.tick { fill: var(--soft) }
 text { font-size: 12px; text-anchor: middle; dominant-baseline: central; fill: var(--soft);
   white-space: pre }
 text.x { transform: translateY(13px) }
 text.y { transform: translateX(-5px); text-anchor: end }
 text.name { fill: var(--ink) }
 text.x.name { transform: translateY(29px) }
-text.note { fill: var(--ink); stroke: var(--paper); stroke-width: 4; stroke-linejoin: round;
+text.note { fill: var(--ink); stroke: var(--paper); stroke-width: 5; stroke-linejoin: round;
   paint-order: stroke }
 @container (max-width: 520px) { .crowded { display: none } }
 )css";

@@ -67,8 +67,8 @@ std::string horizontal_axis(const views::Axis& axis) {
   std::string svg;
   for (std::size_t index = 0; index < axis.ticks.size(); ++index) {
     const double at = fraction_of(axis, axis.ticks[index].at);
-    svg += fmt::format(R"(<line class="tick" x1="{0:.2f}%" x2="{0:.2f}%" y1="100%" y2="100%"/>)",
-                       100 * at);
+    svg +=
+        fmt::format(R"(<rect class="tick" x="{:.2f}%" y="100%" width="1" height="4"/>)", 100 * at);
     svg += text_at_percent(index % stride == 0 ? "x" : "x crowded", at, 1, axis.ticks[index].label);
   }
   return svg + text_at_percent("x name", 0.5, 1, axis.label);
@@ -100,7 +100,7 @@ double height_of(const Chart& chart, double usual, double lane) {
     return diagram_width * (chart.y.to - chart.y.from) / (chart.x.to - chart.x.from);
   if (chart.x.scale == Scale::names) return 300;
   if (chart.y.scale != Scale::names) return usual;
-  return std::max(lane * chart.y.from, 54.0);
+  return std::max(lane * chart.y.from, 72.0);
 }
 
 }  // namespace
@@ -183,7 +183,7 @@ std::string SvgCharts::draw(const Chart& chart, const Frame& frame) {
 std::string SvgCharts::apart(std::span<const Chart> charts) {
   std::string html;
   for (const Chart& chart : charts)
-    html += draw(chart, {height_of(chart, 180, 18), left_margin(chart)});
+    html += draw(chart, {height_of(chart, 190, 18), left_margin(chart)});
   return element(R"(div class="apart")", html);
 }
 

@@ -77,6 +77,12 @@ Range Range::padded() const {
   return {low - margin, high + margin};
 }
 
+std::vector<double> Range::divided(int cells) const {
+  std::vector<double> edges;
+  for (int edge = 0; edge <= cells; ++edge) edges.push_back(low + edge * width() / cells);
+  return edges;
+}
+
 Range range_of(std::span<const double> values) {
   Range range;
   for (const double value : values) range.add(value);

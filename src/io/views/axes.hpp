@@ -3,6 +3,7 @@
 #include <cmath>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/numbers.hpp"
 #include "onegin/chart.hpp"
@@ -23,6 +24,8 @@ struct Range {
   double width() const { return high - low; }
   /// With a margin on each side, and some width even if it had none.
   Range padded() const;
+  /// The edges of so many equal cells.
+  std::vector<double> divided(int cells) const;
 };
 
 Range range_of(std::span<const double> values);

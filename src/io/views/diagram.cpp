@@ -103,8 +103,9 @@ Chart diagram(const Graph& graph) {
       if (!graph.matters(from, to)) continue;
       const std::vector<Point> course = arc(here, place(to));
       add_arrow(chart, course, here, place(to), graph.moves(from, to));
-      texts.push_back(text_at(course[points_per_curve * (count <= 3 ? 5 : 4) / 10],
-                              probability_text(graph.moves(from, to))));
+      const Point along = course[points_per_curve * (count <= 3 ? 5 : 4) / 10];
+      texts.push_back(
+          text_at(count == 2 ? 1.85 * along : along, probability_text(graph.moves(from, to))));
     }
     if (const double stay = graph.moves(from, from); stay >= 1e-4) {
       const Point outwards = here / radius;

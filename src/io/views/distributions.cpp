@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numbers>
 
 #include "io/text.hpp"
 #include "io/views/histogram.hpp"
@@ -86,16 +85,13 @@ Matrix data_densities(const Subject& subject, const Variable& variable,
   return densities;
 }
 
-/// Finer than the bars, and within what the variable can be.
+/// Finer than the bars, but no finer than a count.
 std::vector<double> curve_edges(const Variable& variable, const Histogram& histogram) {
-  if (variable.kind == Variable::Kind::count) return histogram.edges;
-  constexpr int cells = 160;
-  Range range = histogram.range();
-  if (variable.kind == Variable::Kind::angle) range = {-std::numbers::pi, std::numbers::pi};
-  std::vector<double> edges;
-  for (int edge = 0; edge <= cells; ++edge)
-    edges.push_back(range.low + edge * range.width() / cells);
-  return edges;
+  constexpr int most_cells = 160;
+  const Range range = histogram.range();
+  if (variable.kind != Variable::Kind::count) return range.divided(most_cells);
+  return range.width() > most_cells ? histogram.edges
+                                    : range.divided(static_cast<int>(range.width()));
 }
 
 Layer through_middles(Layer layer, std::span<const double> edges, std::span<const double> heights) {
@@ -106,7 +102,7 @@ Layer through_middles(Layer layer, std::span<const double> edges, std::span<cons
 
 void add_densities(Figure& figure, const Subject& subject, const Variable& variable,
                    bool modelled) {
-  const Histogram histogram(all_values(subject, variable));
+  const Histogram histogram(all_values(subject, variable), variable.kind == Variable::Kind::angle);
   const std::vector<double> edges = modelled ? curve_edges(variable, histogram) : histogram.edges;
   const Matrix densities = modelled ? model_densities(subject, variable, edges)
                                     : data_densities(subject, variable, histogram);
@@ -122,7 +118,7 @@ void add_densities(Figure& figure, const Subject& subject, const Variable& varia
               number_axis(count ? "probability" : "density", {0, 1.05 * top}),
               {histogram.bars()}};
   if (modelled)
-    chart.layers.push_back(through_middles({Mark::line, ink, "all states"}, edges, total));
+    chart.layers.push_back(through_middles({Mark::line, ink, "all states", 1.25}, edges, total));
   for (const std::size_t state : subject.coloured) {
     const Layer curve{Mark::curve, colour_of(subject, state), state_label(subject, state), 2};
     chart.layers.push_back(through_middles(curve, edges, densities.row(state)));

@@ -9,8 +9,8 @@ namespace onegin::views {
 
 /// Bins of one round width over all but the far outliers of some values.
 struct Histogram {
-  /// Passes over NaN. Whole numbers lie in the middle of bins.
-  explicit Histogram(std::vector<double> values);
+  /// Passes over NaN. Whole numbers lie in the middle of bins, and those of angles fill the circle.
+  explicit Histogram(std::vector<double> values, bool angles = false);
 
   Range range() const { return {edges.front(), edges.back()}; }
   Layer bars() const;

@@ -37,10 +37,8 @@ Chart shape_chart(const std::string& name, const std::vector<double>& residuals)
   const Histogram histogram(residuals);
   const double reach = std::max({3.5, -histogram.range().low, histogram.range().high});
   Layer normal{Mark::guide, ink, "if the model is right", 1.25};
-  for (int point = -60; point <= 60; ++point) {
-    const double z = reach * point / 60;
+  for (const double z : Range{-reach, reach}.divided(120))
     normal.add(z, std::exp(-(z * z + log_two_pi) / 2));
-  }
   Layer bars = histogram.bars();
   bars.label.clear();
   return {name,

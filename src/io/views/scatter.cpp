@@ -12,7 +12,7 @@ Figure scatter(const Subject& subject) {
   for (const Variable& variable : variables) {
     if (variable.kind != Variable::Kind::symbol) pair.push_back(&variable);
   }
-  Figure figure{"Two columns together"};
+  Figure figure{"Scatter"};
   if (pair.size() < 2) return omitted(figure.title, "There are not two columns of numbers.");
   if (!subject.model.exact()) return omitted(figure.title, inexact_cause);
   Chart chart;
@@ -46,7 +46,7 @@ Figure scatter(const Subject& subject) {
   figure.charts = {std::move(chart)};
   figure.caption =
       "Points have the colour of the most probable path, and a state's name stands at their mean.";
-  if (stride > 1) figure.omissions = {fmt::format("One step in {} is drawn.", stride)};
+  if (stride > 1) figure.omissions = {fmt::format("One step in {} is drawn as a point.", stride)};
   return figure;
 }
 

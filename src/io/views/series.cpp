@@ -199,7 +199,7 @@ class SeriesCharts {
       });
       names.emplace_back("others");
     }
-    chart.y = lane_axis("state", names);
+    chart.y = lane_axis("P(state)", names);
     return chart;
   }
 

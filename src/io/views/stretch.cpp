@@ -38,7 +38,7 @@ Stretch::Stretch(const Subject& subject, std::size_t sequence, std::size_t most)
   if (!timed) std::iota(places_.begin(), places_.end(), 1.0);
   const Range range{edge(steps_.first), edge(steps_.end)};
   if (!timed) {
-    axis_ = count_axis(subject.schema.format == Format::table ? "step" : "position", range);
+    axis_ = count_axis(subject.schema.format == Format::table ? "time step" : "position", range);
     return;
   }
   const std::string name = io::printable(subject.dataset->index());
