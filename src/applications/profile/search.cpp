@@ -1,0 +1,232 @@
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <tuple>
+
+#include "applications/profile/domains.hpp"
+#include "applications/profile/significance.hpp"
+#include "base/fail.hpp"
+#include "base/numbers.hpp"
+#include "base/parallel.hpp"
+
+namespace onegin {
+namespace profile {
+namespace {
+
+constexpr std::size_t batch_residues = 1'000'000;
+constexpr std::size_t task_residues = 8'000;
+/// A database of one batch is filtered only if the residues times the nodes are more than this.
+constexpr std::size_t unfiltered_cells = 200'000'000;
+/// The part of unrelated sequences that pass the filter.
+constexpr double passing = 0.05;
+/// A domain beside the best is left out if more random sequences than this would have its score.
+constexpr double weakest_domain = 0.01;
+
+struct SequenceBatch {
+  std::size_t first = 0;  ///< The number of sequences before it.
+  bool last = false;
+  std::vector<std::string> names;
+  std::vector<Code> codes;
+  std::vector<std::size_t> offsets;
+  std::vector<std::size_t> tasks;  ///< The sequence at which each begins, and then their number.
+
+  void read(const SequenceSource& source, const Alphabet& alphabet, std::size_t before) {
+    first = before;
+    names.clear();
+    codes.clear();
+    offsets = tasks = {0};
+    for (NamedSequence sequence; codes.size() + names.size() < batch_residues;) {
+      if ((last = !source(sequence))) break;
+      if (codes.size() - offsets[tasks.back()] >= task_residues) tasks.push_back(names.size());
+      alphabet.encode(sequence, codes);
+      names.push_back(sequence.name);
+      offsets.push_back(codes.size());
+    }
+    tasks.push_back(names.size());
+  }
+
+  Codes sequence(std::size_t at) const {
+    return Codes(codes).subspan(offsets[at], offsets[at + 1] - offsets[at]);
+  }
+};
+
+/// The search of one batch with one profile.
+class BatchScan {
+ public:
+  BatchScan(const Profile& profile, const Significance& significance, const SequenceBatch& batch,
+            const ProfileSearch& options, std::size_t strands)
+      : alphabet_(Alphabet::of(profile.parameters().molecule)),
+        significance_(significance),
+        batch_(batch),
+        options_(options),
+        strands_(strands),
+        finder_(profile.parameters(), options.mode),
+        threshold_(ungapped_threshold(*profile.parameters().calibration, passing)),
+        log_limit_(std::log(options.evalue /
+                            static_cast<double>(strands * (batch.first + batch.names.size())))) {
+    const bool small =
+        batch.first == 0 && batch.last && batch.codes.size() * profile.length() <= unfiltered_cells;
+    if (!options.max && !small) filter_.emplace(finder_.weights().odds);
+  }
+
+  /// More sequences can only raise an E-value, so these include all the eventual hits.
+  std::vector<ProfileHit> run(std::size_t task) const {
+    std::vector<ProfileHit> hits;
+    for (std::size_t at = batch_.tasks[task]; at < batch_.tasks[task + 1]; ++at) {
+      const Codes codes = batch_.sequence(at);
+      ProfileHit hit{{.bits = -infinity}, {}, batch_.first + at, codes.size()};
+      add_strand(codes, false, hit);
+      if (strands_ == 2) add_strand(alphabet_.reverse_complement(codes), true, hit);
+      if (!options_.max && !significant(hit.bits, hit.length)) continue;
+      hit.sequence = batch_.names[at];
+      hits.push_back(std::move(hit));
+    }
+    return hits;
+  }
+
+ private:
+  bool significant(double bits, std::size_t length) const {
+    return bits > -infinity && significance_.log_probability(bits, length) <= log_limit_;
+  }
+
+  void add_strand(Codes codes, bool reverse, ProfileHit& hit) const {
+    if (codes.empty() || (filter_ && ungapped_bits(*filter_, codes) < threshold_)) return;
+    const double bits = forward_bits(finder_.forward(), codes);
+    const Decoding decoding = significant(bits, codes.size()) ? finder_.decode(codes) : Decoding{};
+    const double kept = options_.correct_bias ? 1 : 0;
+    if (bits > hit.bits) static_cast<ProfileScore&>(hit) = {bits, kept * decoding.bias, 0, reverse};
+    for (ProfileDomain domain : decoding.domains) {
+      domain.bias *= kept;
+      domain.reverse = reverse;
+      if (reverse)
+        std::tie(domain.start, domain.end) =
+            std::pair(codes.size() + 1 - domain.end, codes.size() + 1 - domain.start);
+      hit.domains.push_back(domain);
+    }
+  }
+
+  const Alphabet& alphabet_;
+  const Significance& significance_;
+  const SequenceBatch& batch_;
+  const ProfileSearch& options_;
+  std::size_t strands_;
+  DomainFinder finder_;
+  std::optional<kernels::UngappedProfile> filter_;
+  double threshold_;
+  double log_limit_;
+};
+
+/// Gives the E-values, now that the number of trials is known, and ranks by them.
+void rank_hits(std::vector<ProfileHit>& hits, const Significance& significance, double trials,
+               const ProfileSearch& options) {
+  for (ProfileHit& hit : hits) {
+    const auto evalue = [&](double bits) {
+      return trials * std::exp(significance.log_probability(bits, hit.length));
+    };
+    if (evalue(hit.bits) > options.evalue) {
+      hit.bias = 0;
+      hit.domains.clear();
+    }
+    hit.evalue = evalue(hit.bits - hit.bias);
+    double best = -infinity;
+    for (ProfileDomain& domain : hit.domains) {
+      domain.evalue = evalue(domain.bits - domain.bias);
+      best = std::max(best, domain.bits);
+    }
+    std::erase_if(hit.domains, [&](const ProfileDomain& domain) {
+      return domain.bits < best && domain.evalue > weakest_domain * trials;
+    });
+    std::sort(hit.domains.begin(), hit.domains.end(), [](const auto& left, const auto& right) {
+      return std::pair(left.start, left.reverse) < std::pair(right.start, right.reverse);
+    });
+  }
+  std::erase_if(hits,
+                [&](const ProfileHit& hit) { return !options.max && hit.evalue > options.evalue; });
+  const auto rank = [](const ProfileHit& hit) {
+    return std::tuple(hit.evalue, hit.bias - hit.bits, hit.index);
+  };
+  std::sort(hits.begin(), hits.end(),
+            [&](const auto& left, const auto& right) { return rank(left) < rank(right); });
+}
+
+const Alphabet& common_alphabet(std::span<const Profile> profiles) {
+  if (profiles.empty()) fail("there is no profile to search with");
+  const Alphabet& alphabet = Alphabet::of(profiles[0].parameters().molecule);
+  for (const Profile& other : profiles) {
+    if (other.parameters().match.columns() == alphabet.size()) continue;
+    fail("the profile {:?} is of {} and {:?} is not; search with them separately",
+         profiles[0].name(), alphabet.name(), other.name());
+  }
+  return alphabet;
+}
+
+/// All the letters of DNA are also amino acids, so nothing else would notice.
+bool looks_nucleic(Codes codes, const Alphabet& amino_acids) {
+  const Codes sample = codes.first(std::min<std::size_t>(codes.size(), 10'000));
+  std::size_t bases = 0;
+  for (const char letter : std::string_view("ACGTN"))
+    bases += std::count(sample.begin(), sample.end(), amino_acids.code(letter));
+  return sample.size() >= 50 && 20 * bases >= 19 * sample.size();
+}
+
+}  // namespace
+}  // namespace profile
+
+ProfileHits search(std::span<const Profile> profiles, const SequenceSource& source,
+                   const ProfileSearch& options) {
+  using namespace profile;
+  if (!(options.evalue > 0)) fail("the E-value is {}; it must be above 0", options.evalue);
+  const Alphabet& alphabet = common_alphabet(profiles);
+  const bool protein = profiles[0].parameters().molecule == Molecule::protein;
+  const std::size_t strands = !protein && options.both_strands ? 2 : 1;
+  ProfileHits found{std::vector<std::vector<ProfileHit>>(profiles.size())};
+  SequenceBatch batch;
+  SequenceBatch next;
+  batch.read(source, alphabet, 0);
+  if (protein && looks_nucleic(batch.codes, alphabet)) {
+    found.warnings.emplace_back("the sequences look like DNA, but the profile is of protein");
+  }
+  std::vector<Significance> significances;
+  for (const Profile& one : profiles)
+    significances.emplace_back(one, options.mode, options.threads);
+  std::size_t empty = 0;
+  for (bool more = true; more; std::swap(batch, next)) {
+    more = !batch.last;
+    found.sequences += batch.names.size();
+    for (std::size_t at = 0; at < batch.names.size(); ++at)
+      empty += batch.sequence(at).empty() ? 1 : 0;
+    for (std::size_t one = 0; one < profiles.size(); ++one) {
+      const BatchScan scan(profiles[one], significances[one], batch, options, strands);
+      std::vector<std::vector<ProfileHit>> parts(batch.tasks.size());
+      parallel_for(parts.size(), options.threads, [&](std::size_t task) {
+        if (task > 0) parts[task] = scan.run(task - 1);
+        if (task == 0 && one == 0 && more) next.read(source, alphabet, found.sequences);
+      });
+      for (auto& part : parts)
+        std::move(part.begin(), part.end(), std::back_inserter(found.hits[one]));
+      if (options.progress) options.progress(found.sequences);
+    }
+  }
+  for (std::size_t one = 0; one < profiles.size(); ++one) {
+    rank_hits(found.hits[one], significances[one], static_cast<double>(strands * found.sequences),
+              options);
+  }
+  if (found.sequences == 0) found.warnings.emplace_back("there are no sequences to search");
+  if (empty > 0)
+    found.warnings.push_back(
+        fmt::format("{} of the {} sequences had no residues", empty, found.sequences));
+  return found;
+}
+
+ProfileHits search(std::span<const Profile> profiles, std::span<const NamedSequence> sequences,
+                   const ProfileSearch& options) {
+  const auto source = [&](NamedSequence& next) {
+    if (sequences.empty()) return false;
+    next = sequences.front();
+    sequences = sequences.subspan(1);
+    return true;
+  };
+  return search(profiles, source, options);
+}
+
+}  // namespace onegin

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "io/json.hpp"
+#include "io/source.hpp"
+#include "onegin/profile.hpp"
+
+namespace onegin::io {
+
+Profile read_profile(const Json& root);
+std::vector<Profile> read_hmmer(Source& source);
+
+}  // namespace onegin::io
