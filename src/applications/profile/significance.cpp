@@ -18,11 +18,19 @@ constexpr double lowest_bits = -1e6;
 /// From the highest down.
 std::vector<double> random_scores(Molecule molecule, std::size_t count, std::size_t length,
                                   const std::function<double(Codes)>& score) {
+  // A table is several times as fast as Random::choose, which would cost more than the scoring.
+  constexpr std::size_t draws = 1 << 14;
+  std::vector<Code> table;
+  double below = 0;
+  for (const double frequency : Alphabet::of(molecule).background()) {
+    const Code code = table.empty() ? 0 : table.back() + 1;
+    table.resize(std::lround((below += frequency) * draws), code);
+  }
   Random random(0, length);
   std::vector<Code> codes(length);
   std::vector<double> scores(count);
   for (double& bits : scores) {
-    for (Code& code : codes) code = random.choose(Alphabet::of(molecule).background());
+    for (Code& code : codes) code = table[random() % draws];
     bits = std::clamp(score(codes), lowest_bits, -lowest_bits);
   }
   std::sort(scores.rbegin(), scores.rend());
@@ -71,15 +79,17 @@ Significance::Significance(const Profile& profile, SearchMode mode, unsigned thr
     return;
   }
   const auto nodes = static_cast<double>(profile.length());
-  for (const double part : {1e-9, 0.125, 0.25, 0.5, 0.75, 1.0, 1.5, 3.0}) {
+  for (const double part : {1e-9, 0.06, 0.12, 0.25, 0.4, 0.55, 0.7, 0.8, 0.9, 1.0, 1.2, 1.5, 2.5}) {
     const double length = std::ceil(part * nodes);
     if (tails_.empty() || length > tails_.back().length) tails_.push_back({length});
   }
+  while (tails_.back().length < 1000) tails_.push_back({3 * tails_.back().length});
   const Sweeper sweeper = make_sweeper(search_weights(parameters, mode));
-  const auto count = static_cast<std::size_t>(std::clamp(5e7 / (nodes * nodes), 100.0, 2000.0));
-  const std::size_t top = std::max<std::size_t>(count / 20, 20);
   parallel_for(tails_.size(), threads, [&](std::size_t task) {
     Tail& tail = tails_[tails_.size() - 1 - task];
+    const auto count =
+        static_cast<std::size_t>(std::clamp(4e7 / ((nodes + 50) * tail.length), 100.0, 2000.0));
+    const std::size_t top = std::max<std::size_t>(count / 20, 20);
     const std::vector<double> scores =
         random_scores(parameters.molecule, count, static_cast<std::size_t>(tail.length),
                       [&](Codes codes) { return forward_bits(sweeper, codes); });
