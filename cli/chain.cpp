@@ -24,14 +24,6 @@ Option fraction(std::string names, double& target, std::string help) {
           }};
 }
 
-/// The options of `input`, less those that mean nothing to the command.
-void add_input(Command& command, Input& input, const std::vector<std::string>& unused) {
-  input.add_options(command);
-  for (const std::string& name : unused) {
-    std::erase_if(command.options, [&](const Option& option) { return option.names == name; });
-  }
-}
-
 struct Counting {
   Input input;
   ChainOptions options;
@@ -71,7 +63,7 @@ Command count_command() {
                      "The first state's distribution; by default smoothed"),
        fraction("--confidence", options.confidence, "Of the intervals; by default 0.95")},
       [counting] { counting->run(); }};
-  add_input(command, counting->input, {"--labels"});
+  counting->input.add_options(command, {"--labels"});
   return command;
 }
 
@@ -85,7 +77,7 @@ Command chain_score_command() {
   };
   Command command{"score", "Give the log-likelihood of sequences under a chain",
                   "  onegin chain score chain.json weather.csv", score->options(), run};
-  add_input(command, score->input, {"--labels"});
+  score->input.add_options(command, {"--labels"});
   return command;
 }
 
@@ -179,9 +171,8 @@ Command rank_command() {
                   "  onegin chain rank flights.csv --columns origin,destination --weights seats",
                   {},
                   [ranking] { ranking->run(); }};
-  add_input(
-      command, ranking->input,
-      {"--columns", "--by", "--time", "--gaps", "--labels", "--weights", "--format", "--dates"});
+  ranking->input.add_options(command, {"--columns", "--by", "--time", "--gaps", "--labels",
+                                       "--weights", "--format", "--dates"});
   Choices& choices = ranking->input.choices;
   command.add(
       "Options",

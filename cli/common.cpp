@@ -86,7 +86,7 @@ Option Input::memory_option() {
           [this](const std::string& value) { memory = to_bytes(value); }};
 }
 
-void Input::add_options(Command& command) {
+void Input::add_options(Command& command, const std::vector<std::string>& unused) {
   command.add("Options", {{"DATA", "FILE...",
                            "Tables, FASTA or text, with or without gzip; - is standard input",
                            [this](const std::string& path) { paths.push_back(path); }, true},
@@ -94,6 +94,8 @@ void Input::add_options(Command& command) {
                           flag("-q,--quiet", quiet, "No progress and no warnings")});
   command.add("Columns", column_options(choices));
   command.add("Files (found from each file unless given)", file_options(reading, choices));
+  std::erase_if(command.options,
+                [&](const Option& option) { return std::ranges::count(unused, option.names) > 0; });
 }
 
 void Input::check_apart_from(const std::string& model_path) const {

@@ -25,8 +25,9 @@ struct Input : Files {
 
   bool quiet = false;
 
-  /// DATA, what its columns are for, how it is written, `--threads` and `--quiet`.
-  void add_options(Command& command);
+  /// DATA, what its columns are for, how it is written, `--threads` and `--quiet`, less the
+  /// options that mean nothing to the command.
+  void add_options(Command& command, const std::vector<std::string>& unused = {});
 
   /// `--memory`, for a command that can read its data in pieces.
   Option memory_option();

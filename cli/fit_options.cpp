@@ -63,15 +63,10 @@ void set_frozen(Estimation& estimation, const std::string& value) {
 Options model_options(FitOptions& options, Choices& choices) {
   using Value = const std::string&;
   return {
-      {"-k,--states", "N|N..M",
-       "The number of states, or a range to choose from; by default as many as help",
-       [&](Value value) { options.states = to_states(value); }},
+      states_option(options.states),
       choice<Criterion>("--criterion", "bic|aic|icl|held-out", options.criterion,
                         "How to choose among them; by default bic"),
-      {"--family", "[COLUMN=]NAME,...",
-       "By default gaussian, or categorical for text and two-valued columns. One of\n" +
-           family_choices(),
-       [&](Value value) { set_families(choices, value); }, true},
+      family_option(choices),
       choice<Covariance>("--covariance", "full|diagonal|tied|spherical",
                          options.emissions.covariance, "Of Gaussian columns; by default full"),
       count("--mixtures", options.emissions.mixtures, 1, "Components in each state"),
@@ -166,6 +161,19 @@ Options uncertainty_options(UncertaintyOptions& options) {
 }
 
 }  // namespace
+
+Option states_option(StateRange& states) {
+  return {"-k,--states", "N|N..M",
+          "The number of states, or a range to choose from; by default as many as help",
+          [&states](const std::string& value) { states = to_states(value); }};
+}
+
+Option family_option(Choices& choices) {
+  return {"--family", "[COLUMN=]NAME,...",
+          "By default gaussian, or categorical for text and two-valued columns. One of\n" +
+              family_choices(),
+          [&choices](const std::string& value) { set_families(choices, value); }, true};
+}
 
 void add_fit_options(Command& command, FitOptions& options, Choices& choices) {
   command.add("Model", model_options(options, choices));

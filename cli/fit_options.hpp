@@ -6,6 +6,9 @@
 
 namespace onegin::cli {
 
+Option states_option(StateRange& states);
+Option family_option(Choices& choices);
+
 /// What model to fit and how to train it, for every command that trains one.
 void add_fit_options(Command& command, FitOptions& options, Choices& choices);
 

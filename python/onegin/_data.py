@@ -99,17 +99,17 @@ class Source:
 
     def arranged(self, choices: _core.Choices) -> _core.Data:
         """Any data, by way of a table."""
-        roles = self._choose(choices)
         if self.is_path():
+            self.choose(choices)
             return _core.read(self.values, choices)
-        return _core.arrange(self._table(choices, roles), choices)
+        return _core.arrange(self.table(choices), choices)
 
     def files(self, choices: _core.Choices, threads: int) -> _core.Files:
         """Files that may be too large to read whole."""
-        self._choose(choices)
+        self.choose(choices)
         return _core.files(self.values, choices, threads)
 
-    def _choose(self, choices: _core.Choices) -> list[str]:
+    def choose(self, choices: _core.Choices) -> list[str]:
         """Completes the choices, and returns the roles that were given as values."""
         options = self.options
         if self.model is not None:
@@ -122,7 +122,9 @@ class Source:
             raise Error("a file is divided and labelled by its own columns; give their names")
         return roles
 
-    def _table(self, choices: _core.Choices, roles: list[str]) -> _core.Table:
+    def table(self, choices: _core.Choices) -> _core.Table:
+        """An array or a frame, as it stands."""
+        roles = self.choose(choices)
         table = _core.Table()
         table.named = not self.is_array()
         table.place(self.first, self.last)

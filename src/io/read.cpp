@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "io/excerpt.hpp"
 #include "io/overflow.hpp"
+#include "io/patterns.hpp"
 #include "io/symbol_reader.hpp"
 #include "io/table/table_reader.hpp"
 #include "io/text.hpp"
@@ -64,21 +65,6 @@ Format detect_format(io::Source& source, const Choices& choices, const ReadOptio
   return Format::characters;
 }
 
-/// A name that no file has may be a pattern, as too many files do not fit on a command line.
-std::vector<std::string> expand(std::span<const std::string> patterns) {
-  std::vector<std::string> paths;
-  for (const std::string& pattern : patterns) {
-    glob_t found{};
-    if (access(pattern.c_str(), F_OK) != 0 && glob(pattern.c_str(), 0, nullptr, &found) == 0) {
-      paths.insert(paths.end(), found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    } else {
-      paths.push_back(pattern);
-    }
-    globfree(&found);
-  }
-  return paths;
-}
-
 template <class Reader>
 Table read_all(Reader reader, io::Source& first, std::span<const std::string> paths,
                const ReadOptions& options) {
@@ -92,10 +78,24 @@ Table read_all(Reader reader, io::Source& first, std::span<const std::string> pa
 
 }  // namespace
 
+std::vector<std::string> io::expand_patterns(std::span<const std::string> patterns) {
+  std::vector<std::string> paths;
+  for (const std::string& pattern : patterns) {
+    glob_t found{};
+    if (access(pattern.c_str(), F_OK) != 0 && glob(pattern.c_str(), 0, nullptr, &found) == 0) {
+      paths.insert(paths.end(), found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    } else {
+      paths.push_back(pattern);
+    }
+    globfree(&found);
+  }
+  return paths;
+}
+
 Table io::read_table(std::span<const std::string> patterns, const Choices& choices,
                      const ReadOptions& options, RowTexts* rows, const Overflow& overflow) {
   if (patterns.empty()) fail("there is no file to read");
-  const std::vector<std::string> paths = expand(patterns);
+  const std::vector<std::string> paths = expand_patterns(patterns);
   Source first(paths[0], options.encoding);
   const Format format = detect_format(first, choices, options);
   if (format == Format::table) {

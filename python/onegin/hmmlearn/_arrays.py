@@ -11,7 +11,7 @@ from .._arguments import Floats, floats, integers
 from .._data import Source
 from .._emissions import Emissions
 from .._errors import Error
-from ._estimator import not_fitted
+from .._estimator import not_fitted
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray

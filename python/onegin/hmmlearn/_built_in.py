@@ -12,7 +12,7 @@ from .._fit import fit
 from .._hmm import HMM
 from .._statistics import Statistics
 from ._arrays import Lengths, Priors, Rows, Stats, distributions
-from ._estimator import Default
+from ._defaults import Default
 from ._families import Family
 from ._inference import hook
 from ._monitor import ConvergenceMonitor

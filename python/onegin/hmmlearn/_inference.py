@@ -10,9 +10,10 @@ import numpy as np
 from .._arguments import Floats, count, floats
 from .._emissions import Categorical, Emissions, Precomputed
 from .._errors import Error
+from .._estimator import Estimator
 from .._hmm import HMM
 from ._arrays import Lengths, Rows, distributions, log_likelihoods, logarithm, rows, split
-from ._estimator import Estimator, generator, seed
+from ._defaults import generator, seed
 from ._families import Family
 
 if TYPE_CHECKING:

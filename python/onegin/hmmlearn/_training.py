@@ -14,7 +14,7 @@ from .._errors import Error
 from .._fit import Fit
 from .._hmm import HMM
 from ._arrays import Lengths, Rows, set_columns
-from ._estimator import Default, DefaultCount, seed
+from ._defaults import Default, DefaultCount, seed
 from ._inference import LIKELIHOOD_HOOKS, Inference
 from ._monitor import ConvergenceMonitor
 

@@ -27,7 +27,7 @@ from ._arrays import (
     split,
     spread,
 )
-from ._estimator import DefaultLetters
+from ._defaults import DefaultLetters
 from ._inference import DECODER_ALGORITHMS, hook
 from ._monitor import ConvergenceMonitor
 from ._training import CHAIN, UNTIL_CONVERGED, Training, log

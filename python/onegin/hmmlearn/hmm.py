@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._arguments import Floats
 from ._built_in import BuiltInHMM
-from ._estimator import DefaultLetters
+from ._defaults import DefaultLetters
 from ._families import CategoricalFamily, MultinomialFamily, PoissonFamily
 from ._gaussians import SHAPES, Covariances, GaussianFamily, MixtureFamily
 from ._training import UNTIL_CONVERGED

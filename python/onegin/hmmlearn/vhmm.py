@@ -14,7 +14,7 @@ import numpy as np
 from .._arguments import Floats
 from .._emissions import Categorical, Emissions
 from ._arrays import Priors, Rows, column_means
-from ._estimator import DefaultLetters
+from ._defaults import DefaultLetters
 from ._families import CategoricalFamily
 from ._gaussians import Covariances, GaussianFamily
 from ._training import UNTIL_CONVERGED

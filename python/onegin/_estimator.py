@@ -6,24 +6,10 @@ import inspect
 import sys
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from .._errors import Error
+from ._errors import Error
 
 if TYPE_CHECKING:
     from typing_extensions import Self
-
-
-class Default:
-    """Marks an argument that was left out. Its value stays an ordinary one for subclasses."""
-
-
-class DefaultCount(Default, int):
-    """A default number."""
-
-
-class DefaultLetters(Default, str):
-    """A default choice of parameters."""
 
 
 class Estimator:
@@ -66,25 +52,7 @@ class NotFittedError(Error, AttributeError):
     """A parameter has been neither fitted nor assigned."""
 
 
-def not_fitted(model: object, name: str) -> Exception:
+def not_fitted(model: object, name: str, remedy: str = "call fit, or assign it") -> Exception:
     """The error for a missing parameter: scikit-learn's own, if anyone can be expecting that."""
     kind = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", NotFittedError)
-    return kind(f"this {type(model).__name__} has no {name} yet; call fit, or assign it")
-
-
-def generator(random_state: Any) -> Any:
-    """A source of random numbers, for a seed, a source, or None, which is NumPy's global one."""
-    if isinstance(random_state, (np.random.RandomState, np.random.Generator)):
-        return random_state
-    if random_state is None or random_state is np.random:
-        return np.random.mtrand._rand
-    if isinstance(random_state, (int, np.integer)):
-        return np.random.RandomState(random_state)
-    raise Error(f"random_state is {random_state!r}; give a whole number, a RandomState or None")
-
-
-def seed(random_state: Any) -> int:
-    """A seed for the library. Drawing it advances a source of random numbers."""
-    if isinstance(random_state, (int, np.integer)):
-        return int(random_state)
-    return int.from_bytes(generator(random_state).bytes(8), "little")
+    return kind(f"this {type(model).__name__} has no {name} yet; {remedy}")

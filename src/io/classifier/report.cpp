@@ -1,0 +1,197 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "base/fail.hpp"
+#include "io/csv_text.hpp"
+#include "io/grid.hpp"
+#include "io/text.hpp"
+#include "onegin/classifier_io.hpp"
+#include "onegin/json.hpp"
+
+namespace onegin {
+namespace {
+
+std::string name_of(Topology topology) {
+  return topology == Topology::ergodic ? "ergodic" : "left-right";
+}
+
+std::string name_of(Covariance covariance) {
+  constexpr std::array names = {"full", "diagonal", "tied", "spherical"};
+  return names[static_cast<std::size_t>(covariance)];
+}
+
+json::Members shape_members(const ClassShape& shape) {
+  return {{"topology", json::text(name_of(shape.topology))},
+          {"states", std::to_string(shape.states)},
+          {"covariance", json::text(name_of(shape.covariance))},
+          {"mixtures", std::to_string(shape.mixtures)},
+          {"deltas", std::to_string(shape.deltas)},
+          {"floor", json::number(shape.floor)}};
+}
+
+std::string percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
+
+/// The header of a table whose first column holds the ids.
+std::string header_after_ids(const Dataset& data, std::span<const std::string> names) {
+  const std::array id = {data.schema().by.empty() ? "sequence" : data.schema().by};
+  return io::csv_header(id, names);
+}
+
+}  // namespace
+
+std::string summary(const Classifier& classifier) {
+  const auto& [column, deltas, front_end] = classifier.input();
+  std::string text = fmt::format("Classifier of {} classes{}\n", classifier.classes().size(),
+                                 column.empty() ? "" : " of " + io::in_quotes(column));
+  text += "Columns: " + io::listed(classifier.schema().column_names());
+  text += deltas.added() == 0 ? "\n" : fmt::format(", with deltas to order {}\n", deltas.order);
+  if (classifier.takes_audio()) {
+    text +=
+        fmt::format("Audio: {} filters up to {} Hz, on {:g} ms every {:g} ms\n", front_end.filters,
+                    front_end.rate / 2, 1000 * front_end.window, 1000 * front_end.step);
+  }
+  io::Grid grid;
+  grid.add({"Class", "prior", "states"});
+  for (const auto& [name, prior, model] : classifier.classes()) {
+    grid.add({io::printable(name), io::rounded_probability(prior), std::to_string(model.states())});
+  }
+  return text + '\n' + grid.text();
+}
+
+std::string summary(const ClassifierFit& fit) {
+  std::string text = summary(fit.classifier);
+  if (fit.trials.empty()) return text;
+  io::Grid grid;
+  grid.add({"Topology", "states", "covariance", "mixtures", "deltas", "floor", "errors",
+            "soft error", ""});
+  for (const auto& [shape, errors, soft_error] : fit.trials) {
+    grid.add({name_of(shape.topology), std::to_string(shape.states), name_of(shape.covariance),
+              std::to_string(shape.mixtures), std::to_string(shape.deltas),
+              json::number(shape.floor), std::to_string(errors), percent(soft_error),
+              shape == fit.shape ? "chosen" : ""});
+  }
+  return fmt::format("{}\nTried on {} held out:\n{}", text, fit.held_out, grid.text());
+}
+
+std::string to_json(const ClassifierFit& fit) {
+  json::Members members = shape_members(fit.shape);
+  std::vector<std::string> trials;
+  for (const auto& [shape, errors, soft_error] : fit.trials) {
+    json::Members trial = shape_members(shape);
+    trial.emplace_back("errors", std::to_string(errors));
+    trial.emplace_back("soft_error", json::number(soft_error));
+    trials.push_back(json::object(trial, json::Layout::one_line));
+  }
+  members.emplace_back("classes", json::texts(fit.classifier.names()));
+  members.emplace_back("columns", json::texts(fit.classifier.schema().column_names()));
+  members.emplace_back("held_out", std::to_string(fit.held_out));
+  members.emplace_back("trials", json::list(trials));
+  members.emplace_back("warnings", json::texts(fit.warnings));
+  return json::object(members) + '\n';
+}
+
+std::string summary(const Confusion& confusion) {
+  const Matrix& counts = confusion.counts;
+  io::Grid grid;
+  std::vector<std::string> cells = {"True \\ predicted"};
+  for (std::size_t column = 0; column < counts.columns(); ++column) {
+    cells.push_back(io::printable(confusion.names[column]));
+  }
+  grid.add(cells);
+  for (std::size_t row = 0; row < counts.rows(); ++row) {
+    cells = {io::printable(confusion.names[row])};
+    for (const double count : counts.row(row)) cells.push_back(fmt::format("{:.0f}", count));
+    grid.add(cells);
+  }
+  return fmt::format("Accuracy {}: {} of {}\n\n{}", percent(confusion.accuracy()),
+                     confusion.correct, io::counted(confusion.sequences, "sequence"), grid.text());
+}
+
+std::string to_json(const Confusion& confusion) {
+  const std::array shape = {confusion.counts.rows(), confusion.counts.columns()};
+  return json::object({{"accuracy", json::number(confusion.accuracy())},
+                       {"correct", std::to_string(confusion.correct)},
+                       {"sequences", std::to_string(confusion.sequences)},
+                       {"classes", json::texts(confusion.names)},
+                       {"confusion", json::array(confusion.counts.values(), shape)}}) +
+         '\n';
+}
+
+void write_predictions(Output& output, const Classifier& classifier, const Dataset& data,
+                       const Predictions& predictions, bool log_likelihoods) {
+  const std::vector<std::string> classes = classifier.names();
+  std::vector<std::string> names = {"predicted"};
+  for (const std::string& name : classes) names.push_back("p_" + name);
+  if (log_likelihoods) {
+    for (const std::string& name : classes) names.push_back("log_likelihood_" + name);
+  }
+  std::string text = header_after_ids(data, names);
+  for (std::size_t row = 0; row < data.ids().size(); ++row) {
+    text +=
+        io::csv_cell(data.ids()[row]) + ',' + io::csv_cell(classes[predictions.classes[row]]) + ',';
+    for (const double value : predictions.posteriors.row(row)) io::append_number(text, value, ',');
+    if (log_likelihoods) {
+      for (const double value : predictions.log_likelihoods.row(row))
+        io::append_number(text, value, ',');
+    }
+    text.back() = '\n';
+    io::write_if_full(output, text);
+  }
+  output.write(text);
+}
+
+void write_words(Output& output, const Classifier& classifier, const Dataset& data,
+                 std::span<const Words> words) {
+  const bool timed = classifier.takes_audio();
+  const auto seconds = [&](std::size_t frames) {
+    return static_cast<double>(frames) * classifier.input().front_end.step;
+  };
+  std::vector<std::string> names = {"word", "start", "end"};
+  if (timed) names.insert(names.end(), {"start_seconds", "end_seconds"});
+  std::string text = header_after_ids(data, names);
+  for (std::size_t sequence = 0; sequence < words.size(); ++sequence) {
+    for (const auto& [word, start, end] : words[sequence]) {
+      text += fmt::format("{},{},{},{}", io::csv_cell(data.ids()[sequence]),
+                          io::csv_cell(classifier.classes()[word].name), start, end);
+      text += timed ? fmt::format(",{:.12g},{:.12g}\n", seconds(start), seconds(end)) : "\n";
+      io::write_if_full(output, text);
+    }
+  }
+  output.write(text);
+}
+
+void write_features(Output& output, const Examples& examples, std::size_t order) {
+  const Dataset& data = examples.data;
+  const Classes& classes = examples.classes;
+  const Sequences sequences = data.sequences();
+  Deltas deltas{order};
+  for (const Column& column : data.schema().columns) {
+    if (!column.symbols.empty()) {
+      fail("column {} holds symbols, and features are numbers", io::in_quotes(column.name));
+    }
+    deltas.columns.push_back(deltas.columns.size());
+  }
+  const Matrix values = deltas.extend(sequences);
+  std::vector<std::string> names =
+      Schema{.columns = deltas.extend(data.schema().columns)}.column_names();
+  if (!classes.names.empty()) {
+    names.insert(names.begin(), examples.class_column.empty() ? "class" : examples.class_column);
+  }
+  std::string text = header_after_ids(data, names);
+  for (std::size_t sequence = 0; sequence < sequences.count(); ++sequence) {
+    std::string lead = io::csv_cell(data.ids()[sequence]) + ',';
+    if (classes.of[sequence] != unlabelled)
+      lead += io::csv_cell(classes.names[classes.of[sequence]]);
+    if (!classes.names.empty()) lead += ',';
+    for (auto row = sequences.offsets()[sequence]; row < sequences.offsets()[sequence + 1]; ++row) {
+      text += lead;
+      for (const double value : values.row(row)) io::append_number(text, value, ',');
+      text.back() = '\n';
+      io::write_if_full(output, text);
+    }
+  }
+  output.write(text);
+}
+
+}  // namespace onegin
