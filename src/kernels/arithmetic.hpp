@@ -210,6 +210,15 @@ struct Wide : Shifted<D> {
   using W = Weights<D, arithmetic>;
   static constexpr D d{};
 
+  /// With a mantissa from 1 up to 2.
+  static HWY_INLINE W normalised(W weight) {
+    const auto [value, exponent] = weight;
+    const auto zero = hn::Eq(value, hn::Zero(d));
+    const V mantissa = hn::Or(hn::AndNot(hn::Set(d, infinity), value), hn::Set(d, 1));
+    return {hn::IfThenZeroElse(zero, mantissa),
+            hn::IfThenElse(zero, hn::Set(d, -infinity), hn::Add(exponent, exponent_of(value)))};
+  }
+
   /// The exponents of all the terms are included before any is added.
   struct Sum {
     HWY_INLINE Sum() {}
@@ -219,13 +228,7 @@ struct Wide : Shifted<D> {
       value = hn::MulAdd(hn::Mul(filtered, weight), power, value);
     }
     HWY_INLINE void store_source(std::uint16_t* /*pointer*/) const {}
-    /// With a mantissa from 1 up to 2.
-    HWY_INLINE W result() const {
-      const auto zero = hn::Eq(value, hn::Zero(d));
-      const V mantissa = hn::Or(hn::AndNot(hn::Set(d, infinity), value), hn::Set(d, 1));
-      return {hn::IfThenZeroElse(zero, mantissa),
-              hn::IfThenElse(zero, hn::Set(d, -infinity), hn::Add(exponent, exponent_of(value)))};
-    }
+    HWY_INLINE W result() const { return normalised({value, exponent}); }
     HWY_INLINE W passed_on() const { return result(); }
 
     V value = hn::Zero(d);

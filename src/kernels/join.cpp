@@ -1,5 +1,7 @@
 #include "kernels/join.hpp"
 
+#include <algorithm>
+
 #include "base/scratch.hpp"
 #include "kernels/dispatch.hpp"
 
@@ -13,66 +15,111 @@ HWY_BEFORE_NAMESPACE();
 namespace onegin::kernels::HWY_NAMESPACE {
 namespace {
 
-/// Writes forward * backward to `products`, on a common scale, and returns their sum.
-template <bool IsWide, std::size_t Width, class D>
-HWY_INLINE hn::Vec<D> multiply(D d, std::size_t emitting, std::size_t plane, double* forward,
-                               const double* backward, double* products) {
-  auto top = hn::Set(d, lowest_finite);
-  if constexpr (IsWide) {
-    for (std::size_t at = plane; at < plane + emitting; at += Width) {
-      top = hn::Max(top, hn::Add(hn::LoadU(d, forward + at), hn::LoadU(d, backward + at)));
-    }
+/// Walks over `end` values of a step. A vector holds one state of several lanes or, where there is
+/// only one lane, several states.
+template <std::size_t Width>
+struct StateVectors {
+  static constexpr std::size_t step = Width == 1 ? vector_size : Width;
+
+  static HWY_INLINE Vector of_lanes(const PerLane<double>& values, std::size_t lane) {
+    return Width == 1 ? splat(values[0]) : load(&values[lane]);
   }
-  auto total = hn::Zero(d);
-  for (std::size_t at = 0; at < emitting; at += Width) {
-    auto product = hn::Mul(hn::LoadU(d, forward + at), hn::LoadU(d, backward + at));
+  static HWY_INLINE Vector largest(Vector all) {
+    return Width == 1 ? hn::MaxOfLanes(tag, all) : all;
+  }
+  static HWY_INLINE Vector total(Vector all) { return Width == 1 ? hn::SumOfLanes(tag, all) : all; }
+
+  /// With `outside` for what lies past the end.
+  HWY_INLINE Vector within(Vector values, std::size_t at, double outside) const {
+    return Width == 1 ? hn::IfThenElse(used(at), values, splat(outside)) : values;
+  }
+  HWY_INLINE void put(Vector values, double* to, std::size_t at) const {
+    if constexpr (Width == 1) return hn::BlendedStore(values, used(at), tag, to + at);
+    store(values, to + at);
+  }
+  HWY_INLINE hn::Mask<Tag> used(std::size_t at) const {
+    return hn::FirstN(tag, std::min(end - at, vector_size));
+  }
+
+  std::size_t end;
+};
+
+struct ProductScale {
+  Vector top;  ///< The exponent that was taken out.
+  Vector total;
+};
+
+/// Writes forward * backward to `products`, on a common scale.
+template <bool IsWide, class Walk>
+HWY_INLINE ProductScale multiply(const Walk& states, std::size_t plane, const double* forward,
+                                 const double* backward, double* products) {
+  const auto exponent_at = [&](std::size_t at) HWY_ATTR {
+    return hn::Add(load(forward + plane + at), load(backward + plane + at));
+  };
+  Vector top = splat(lowest_finite);
+  if constexpr (IsWide) {
+    for (std::size_t at = 0; at < states.end; at += Walk::step)
+      top = hn::Max(top, states.within(exponent_at(at), at, lowest_finite));
+    top = Walk::largest(top);
+  }
+  Vector total = splat(0);
+  for (std::size_t at = 0; at < states.end; at += Walk::step) {
+    Vector product = hn::Mul(load(forward + at), load(backward + at));
     if constexpr (IsWide) {
-      const auto joint =
-          hn::Add(hn::LoadU(d, forward + plane + at), hn::LoadU(d, backward + plane + at));
-      product = hn::Mul(product, power_of_two_or_zero(hn::Sub(joint, top)));
+      product = hn::Mul(product, power_of_two_or_zero(hn::Sub(exponent_at(at), top)));
     }
-    hn::StoreU(product, d, products + at);
+    product = states.within(product, at, 0);
+    store(product, products + at);
     total = hn::Add(total, product);
   }
-  for (std::size_t at = plane; IsWide && at < 2 * plane; at += Width) {
-    hn::StoreU(hn::Sub(hn::LoadU(d, forward + at), top), d, forward + at);
+  return {top, Walk::total(total)};
+}
+
+/// In place. One lane goes value by value, as the next step's loads would wait for a masked store.
+template <bool IsWide, std::size_t Width>
+HWY_INLINE void rescale(double* forward, std::size_t plane, Vector factor, Vector exponent) {
+  for (double* at = forward; at < forward + plane; at += Width) {
+    if constexpr (Width == 1) {
+      *at *= hn::GetLane(factor);
+      if constexpr (IsWide) at[plane] -= hn::GetLane(exponent);
+    } else {
+      store(hn::Mul(load(at), factor), at);
+      if constexpr (IsWide) store(hn::Sub(load(at + plane), exponent), at + plane);
+    }
   }
-  return total;
 }
 
 template <bool IsWide, std::size_t Width>
 void join_as(const Join& block, double* posteriors) {
-  const TagFor<Width> d;
-  const std::size_t emitting = block.states * Width;
+  using Walk = StateVectors<Width>;
+  const Walk states{block.states * Width};
   const std::size_t plane = block.nodes * Width;
-  const std::size_t paired = block.wants_pairs ? plane : 0;
   const std::size_t steps = block.steps;
-  const PerStep<double> backward = block.backward;
-  for (std::size_t lane = 0; lane < Width; lane += hn::MaxLanes(d)) {
-    const auto rows = hn::LoadU(d, &block.rows[lane]);
-    const auto pairs = hn::LoadU(d, &block.pairs[lane]);
-    const auto weights = hn::LoadU(d, &block.weights[lane]);
+  const PerStep<double> backwards = block.backward;
+  const Scratch<> products(states.end + vector_size);
+  for (std::size_t lane = 0; lane < Width; lane += vector_size) {
+    const Vector rows = Walk::of_lanes(block.rows, lane);
+    const Vector pairs = Walk::of_lanes(block.pairs, lane);
+    const Vector weights = Walk::of_lanes(block.weights, lane);
     // A posterior below this may be an effect of the likelihood floor, so it is given as zero.
-    const auto least = hn::Mul(weights, hn::Set(d, IsWide ? 0 : least_exact_weight));
+    const Vector least = hn::Mul(weights, splat(IsWide ? 0 : least_exact_weight));
     double* forward = block.forward + lane;
     double* out = posteriors + lane;
-    auto now = hn::Zero(d);
+    Vector now = splat(0);
     for (std::size_t step = 0; step < steps; ++step) {
-      const auto total =
-          multiply<IsWide, Width>(d, emitting, plane, forward, backward[step] + lane, out);
-      const auto share = hn::IfThenElseZero(hn::Gt(total, hn::Zero(d)), hn::Div(weights, total));
-      const auto row_share = hn::IfThenElseZero(hn::Lt(now, rows), share);
-      const auto pair_share = hn::IfThenElseZero(hn::Lt(now, pairs), share);
-      for (std::size_t at = 0; at < emitting; at += Width) {
-        const auto posterior = hn::Mul(hn::LoadU(d, out + at), row_share);
-        hn::StoreU(hn::IfThenZeroElse(hn::Lt(posterior, least), posterior), d, out + at);
+      const auto [top, total] =
+          multiply<IsWide>(states, plane, forward, backwards[step] + lane, products.data());
+      const Vector share = hn::IfThenElseZero(hn::Gt(total, splat(0)), hn::Div(weights, total));
+      const Vector row_share = hn::IfThenElseZero(hn::Lt(now, rows), share);
+      const Vector pair_share = hn::IfThenElseZero(hn::Lt(now, pairs), share);
+      for (std::size_t at = 0; at < states.end; at += Walk::step) {
+        const Vector posterior = hn::Mul(load(&products[at]), row_share);
+        states.put(hn::IfThenZeroElse(hn::Lt(posterior, least), posterior), out, at);
       }
-      for (std::size_t at = 0; at < paired; at += Width) {
-        hn::StoreU(hn::Mul(hn::LoadU(d, forward + at), pair_share), d, forward + at);
-      }
+      if (block.wants_pairs) rescale<IsWide, Width>(forward, plane, pair_share, top);
       forward += (IsWide ? 2 : 1) * plane;
-      out += emitting;
-      now = hn::Add(now, hn::Set(d, 1));
+      out += states.end;
+      now = hn::Add(now, splat(1));
     }
   }
 }

@@ -135,9 +135,24 @@ class LoneSweeper {
     for (std::size_t at = 0; at <= last(); at += vector_size) predict(read(from, at), at);
   }
 
+  static HWY_INLINE W normalised(W weights) {
+    if constexpr (arithmetic == Arithmetic::wide) return Follower::normalised(weights);
+    return weights;
+  }
+
+  /// Wide mantissas and exponents do not wait for each other in the steps between two calls. A
+  /// step moves a mantissa by less than 2^18, so they stay far within range.
+  HWY_INLINE void normalise_now_and_then(std::size_t step) {
+    constexpr std::size_t interval = 16;
+    if (arithmetic != Arithmetic::wide || step % interval != interval - 1) return;
+    for (std::size_t at = 0; at <= last(); at += vector_size)
+      predicted_.put(normalised(predicted_.get(at)), at);
+  }
+
   HWY_INLINE void give(const Storage<W>& from, double* to) const {
-    for (std::size_t at = 0; at < last(); at += vector_size) from.get(at).store(to + at, states_);
-    const W rest = from.get(last());
+    for (std::size_t at = 0; at < last(); at += vector_size)
+      normalised(from.get(at)).store(to + at, states_);
+    const W rest = normalised(from.get(last()));
     hn::BlendedStore(rest.value, used_, tag, to + last());
     if constexpr (arithmetic == Arithmetic::wide) {
       hn::BlendedStore(rest.exponent, used_, tag, to + states_ + last());
@@ -151,6 +166,7 @@ class LoneSweeper {
       if (steps.filtered.stride != 0) give(filtered_, steps.filtered[step]);
       pointers_ = steps.pointers[step];
       move_on();
+      normalise_now_and_then(step);
     }
     if (steps.filtered.stride == 0) give(filtered_, steps.filtered[0]);
   }
@@ -190,7 +206,11 @@ class LoneSweeper {
   }
 
   HWY_INLINE void finish(const Sum& sum, std::size_t at) {
-    predict(sum.result(), at);
+    if constexpr (arithmetic == Arithmetic::wide) {
+      predict({sum.value, sum.exponent}, at);
+    } else {
+      predict(sum.result(), at);
+    }
     if (pointers_ != nullptr) sum.store_source(pointers_ + at);
   }
 
