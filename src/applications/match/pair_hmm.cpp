@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <utility>
+
+#include "applications/match/batches.hpp"
+#include "applications/match/best.hpp"
+#include "applications/match/levenshtein.hpp"
+#include "applications/match/total.hpp"
+#include "base/fail.hpp"
+#include "base/parallel.hpp"
+
+namespace onegin {
+namespace {
+
+using match::CodedPair;
+using match::Lattice;
+
+double distance_of(const match::Model& model, const CodedPair& pair, Execution execution) {
+  if (model.is_levenshtein()) return static_cast<double>(match::levenshtein_distance(pair));
+  return match::least_cost(Lattice(model, model.costs, pair, execution));
+}
+
+PairAlignment alignment_of(const match::Model& model, const CodedPair& pair, Execution execution) {
+  PairAlignment alignment;
+  std::string& edits = alignment.edits;
+  if (model.is_levenshtein()) {
+    edits = match::levenshtein_edits(pair);
+    alignment.distance =
+        static_cast<double>(std::ssize(edits) - std::count(edits.begin(), edits.end(), '='));
+  } else {
+    alignment.distance = match::least_cost(Lattice(model, model.costs, pair, execution), edits);
+  }
+  alignment.log_probability = model.log_probability(pair, -model.sharpness * alignment.distance);
+  return alignment;
+}
+
+double log_probability_of(const match::Model& model, const CodedPair& pair, Execution execution) {
+  return model.log_probability(
+      pair, match::log_total(Lattice(model, model.checked_weights(), pair, execution)));
+}
+
+/// `run(batch, results)` fills in the results of one batch.
+template <class Result, class Run>
+std::vector<Result> in_batches(std::span<const TextPair> pairs, std::size_t most_cells,
+                               Execution execution, Run run) {
+  std::vector<Result> results(pairs.size());
+  const auto batches = match::batches_of(pairs, most_cells);
+  parallel_for(batches.size(), thread_count(execution.threads), [&](std::size_t batch) {
+    run(batches[batch], &results[batches[batch].data() - pairs.data()]);
+  });
+  return results;
+}
+
+template <class Result>
+std::vector<Result> for_all(const match::Model& model, std::span<const TextPair> pairs,
+                            Execution execution,
+                            Result (*find)(const match::Model&, const CodedPair&, Execution)) {
+  return in_batches<Result>(pairs, 200'000, execution, [&](auto batch, Result* results) {
+    match::Encoder encoder(model.tokens);
+    for (const TextPair& pair : batch) *results++ = find(model, encoder.encode(pair), execution);
+  });
+}
+
+}  // namespace
+
+PairHmm::PairHmm(const EditCosts& costs, Tokens tokens)
+    : model_(std::make_shared<match::Model>(costs, tokens)) {}
+
+PairHmm::PairHmm(PairProbabilities probabilities, Tokens tokens)
+    : model_(std::make_shared<match::Model>(std::move(probabilities), tokens)) {}
+
+Tokens PairHmm::tokens() const { return model_->tokens; }
+
+const EditCosts* PairHmm::costs() const { return std::get_if<EditCosts>(&model_->parameters); }
+
+const PairProbabilities* PairHmm::probabilities() const {
+  return std::get_if<PairProbabilities>(&model_->parameters);
+}
+
+double PairHmm::distance(std::string_view first, std::string_view second,
+                         Execution execution) const {
+  return distance_of(*model_, match::Encoder(tokens()).encode({first, second}), execution);
+}
+
+PairAlignment PairHmm::align(std::string_view first, std::string_view second,
+                             Execution execution) const {
+  return alignment_of(*model_, match::Encoder(tokens()).encode({first, second}), execution);
+}
+
+double PairHmm::log_probability(std::string_view first, std::string_view second,
+                                Execution execution) const {
+  return log_probability_of(*model_, match::Encoder(tokens()).encode({first, second}), execution);
+}
+
+std::vector<SymbolPair> PairHmm::posteriors(std::string_view first, std::string_view second,
+                                            double least, Execution execution) const {
+  if (!(least > 0 && least <= 1)) fail("least is {}; it must be above 0 and at most 1", least);
+  const Lattice lattice(*model_, model_->checked_weights(),
+                        match::Encoder(tokens()).encode({first, second}), execution);
+  std::vector<SymbolPair> likely;
+  match::for_each_passing(lattice, least, [&](const match::Passing& point) {
+    const double probability = std::min(point.arrival(match::pairing), 1.0);
+    if (point.row > 0 && probability >= least) {
+      likely.push_back({point.row - 1, point.column - 1, probability});
+    }
+  });
+  return likely;
+}
+
+std::vector<double> PairHmm::distances(std::span<const TextPair> pairs, Execution execution) const {
+  if (!model_->is_levenshtein()) return for_all(*model_, pairs, execution, distance_of);
+  return in_batches<double>(pairs, 50'000'000, execution, [&](auto batch, double* results) {
+    match::levenshtein_distances(batch, tokens(), results);
+  });
+}
+
+std::vector<PairAlignment> PairHmm::alignments(std::span<const TextPair> pairs,
+                                               Execution execution) const {
+  return for_all(*model_, pairs, execution, alignment_of);
+}
+
+std::vector<double> PairHmm::log_probabilities(std::span<const TextPair> pairs,
+                                               Execution execution) const {
+  return for_all(*model_, pairs, execution, log_probability_of);
+}
+
+}  // namespace onegin
