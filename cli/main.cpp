@@ -27,6 +27,9 @@ int main(int argc, char** argv) {
                      show_command(),
                      report_command(),
                      chain_command(),
+                     classify_command(),
+                     profile_command(),
+                     match_command(),
                  }};
     root.commands.push_back(completion_command(root));
     dispatch(root, argc, argv);

@@ -5,8 +5,10 @@
 """
 
 from . import plot
+from ._audio import FrontEnd, mfcc
 from ._builder import build, in_loop, in_parallel, in_series, with_end
 from ._chain import ChainFit, MarkovChain, fit_chain
+from ._classifier import Classifier, Word
 from ._core import (
     __version__,
     family_names,
@@ -31,8 +33,10 @@ from ._errors import DataError, Error, ImpossibleSequence
 from ._fit import Candidate, Fit, fit
 from ._hmm import HMM, Expectations, Gradients, Path, Sample
 from ._load import load
+from ._match import PairAlignment, PairFit, PairHMM, PairPosteriors, fit_pairs
 from ._online import OnlineFit
 from ._pagerank import Ranks, pagerank
+from ._profile import Profile, ProfileDomain, ProfileHit
 from ._progress import Progress
 from ._regression import LaggedCategorical, Regression
 from ._statistics import Statistics
@@ -45,6 +49,7 @@ __all__ = [
     "Candidate",
     "Categorical",
     "ChainFit",
+    "Classifier",
     "CustomEmissions",
     "DataError",
     "DataOptions",
@@ -55,6 +60,7 @@ __all__ = [
     "Filtered",
     "Fit",
     "Forecast",
+    "FrontEnd",
     "Gaussian",
     "GaussianMixture",
     "Gradients",
@@ -64,10 +70,17 @@ __all__ = [
     "MarkovChain",
     "Mixture",
     "OnlineFit",
+    "PairAlignment",
+    "PairFit",
+    "PairHMM",
+    "PairPosteriors",
     "Path",
     "Poisson",
     "Precomputed",
     "Product",
+    "Profile",
+    "ProfileDomain",
+    "ProfileHit",
     "Progress",
     "Ranks",
     "Regression",
@@ -77,18 +90,21 @@ __all__ = [
     "Stream",
     "Structure",
     "Tied",
+    "Word",
     "__version__",
     "additive_gaussian",
     "build",
     "family_names",
     "fit",
     "fit_chain",
+    "fit_pairs",
     "in_loop",
     "in_parallel",
     "in_series",
     "instruction_set",
     "instruction_sets",
     "load",
+    "mfcc",
     "pagerank",
     "plot",
     "separate_emissions",

@@ -62,4 +62,7 @@ NB_MODULE(_core, module) {
   python::bind_fit(module);
   python::bind_chain(module);
   python::bind_report(module);
+  python::bind_classifier(module);
+  python::bind_profile(module);
+  python::bind_match(module);
 }
