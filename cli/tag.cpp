@@ -1,0 +1,121 @@
+#include <algorithm>
+#include <iterator>
+#include <memory>
+
+#include "commands.hpp"
+#include "common.hpp"
+#include "onegin/tagger_io.hpp"
+
+namespace onegin::cli {
+namespace {
+
+/// The settings of all three commands.
+struct Tagging {
+  std::vector<std::string> training_paths;
+  std::string tagger_path;
+  std::string path;
+  std::string output_path;
+  CorpusOptions corpus;
+  Execution execution;
+  bool conllu = false;
+  bool json = false;
+  bool quiet = false;
+
+  void train() const {
+    if (!output_path.empty()) Output::check(output_path);
+    std::vector<Sentence> sentences;
+    for (const std::string& file : training_paths) {
+      std::vector<Sentence> more = read_tagged(file, corpus);
+      std::move(more.begin(), more.end(), std::back_inserter(sentences));
+    }
+    const Tagger tagger = Tagger::train(sentences);
+    if (!output_path.empty()) save(tagger, output_path);
+    if (output_path != "-" && !quiet) write_file("-", summary(tagger));
+  }
+
+  void predict() const {
+    const Tagger tagger = load();
+    Output output(output_path);
+    write_tagged(output, tagger, path, corpus, conllu, execution);
+    output.commit();
+  }
+
+  void evaluate() const {
+    const TagAccuracy result = accuracy(load(), path, corpus, execution);
+    write_file("-", json ? to_json(result) : summary(result));
+  }
+
+  Tagger load() const {
+    if (tagger_path == "-" && path == "-")
+      throw UsageError("the tagger and the words cannot both come from standard input");
+    return load_tagger(tagger_path);
+  }
+
+  /// `command` with the options that all three have.
+  Command completed(Command command) {
+    command.add("Options", {count("--threads", execution.threads, 0, "By default all usable cores"),
+                            flag("-q,--quiet", quiet, "No summary of training")});
+    command.add("Files", {choice<CorpusFormat>("--format", "automatic|tsv|conllu|text",
+                                               corpus.format, "text has a sentence on each line"),
+                          choice<TagColumn>("--column", "upos|xpos", corpus.column,
+                                            "Where CoNLL-U has the tag; by default upos"),
+                          text("--encoding", "NAME", corpus.encoding,
+                               "Such as windows-1252 or utf-16, if not UTF-8")});
+    return command;
+  }
+};
+
+Command train_tagger_command() {
+  const auto tagging = std::make_shared<Tagging>();
+  const auto add_file = [tagging](const std::string& path) {
+    tagging->training_paths.push_back(path);
+  };
+  return tagging->completed(
+      {"train",
+       "Learn a tagger from tagged sentences",
+       "  onegin tag train train.tsv -o tagger.json\n"
+       "  onegin tag train treebank.conllu --column xpos -o tagger.json",
+       {{"FILE", "FILE...", "Word TAB tag with a blank line after each sentence, or CoNLL-U",
+         add_file, true},
+        text("-o,--output", "FILE", tagging->output_path, "Save the tagger here")},
+       [tagging] { tagging->train(); }});
+}
+
+Command predict_tags_command() {
+  const auto tagging = std::make_shared<Tagging>();
+  return tagging->completed(
+      {"predict",
+       "Tag each word",
+       "  onegin tag predict tagger.json words.txt\n"
+       "  onegin tag predict tagger.json treebank.conllu --conllu",
+       {text("TAGGER", "FILE", tagging->tagger_path, "From onegin tag train"),
+        text("FILE", "FILE", tagging->path, "A word on each line, or CoNLL-U; tags are ignored"),
+        output_option(tagging->output_path),
+        flag("--conllu", tagging->conllu, "Write CoNLL-U, keeping the input's other fields")},
+       [tagging] { tagging->predict(); }});
+}
+
+Command evaluate_tagger_command() {
+  const auto tagging = std::make_shared<Tagging>();
+  return tagging->completed(
+      {"evaluate",
+       "Give the accuracy on known and unknown words",
+       "  onegin tag evaluate tagger.json test.tsv",
+       {text("TAGGER", "FILE", tagging->tagger_path, "From onegin tag train"),
+        text("FILE", "FILE", tagging->path, "Sentences with their right tags"),
+        flag("--json", tagging->json, "One JSON object instead of the table")},
+       [tagging] { tagging->evaluate(); }});
+}
+
+}  // namespace
+
+Command tag_command() {
+  return {.name = "tag",
+          .summary = "Part-of-speech tagging in any language",
+          .examples =
+              "  onegin tag train train.tsv -o tagger.json\n"
+              "  onegin tag predict tagger.json words.txt",
+          .commands = {train_tagger_command(), predict_tags_command(), evaluate_tagger_command()}};
+}
+
+}  // namespace onegin::cli
