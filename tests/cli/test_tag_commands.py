@@ -48,6 +48,10 @@ def test_the_tags_and_the_format_of_the_input_do_not_matter(onegin, tagger):
     assert predict("") == ""
 
 
+def test_a_sentence_is_not_taken_for_a_word(onegin, tagger):
+    assert "--format text" in onegin.error("tag", "predict", tagger, "-", input="She can read\n")
+
+
 def test_conllu_comes_back_with_only_its_tags_changed(onegin, tagger):
     result = onegin.run("tag", "predict", tagger, "-", "--conllu", input=CONLLU.format(*"_XX_"))
     assert result.stdout == CONLLU.format("PRON", "AUX", "VERB", "PUNCT")

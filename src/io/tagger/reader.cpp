@@ -34,6 +34,17 @@ CorpusFormat format_of(std::string_view text) {
   return CorpusFormat::tsv;
 }
 
+/// A word may hold a space, but not most words.
+bool looks_like_prose(std::string_view text) {
+  std::ptrdiff_t lead = 0;
+  while (!text.empty()) {
+    const std::string_view line = trimmed(take_until(text, '\n'));
+    if (line.find('\t') != line.npos) return false;
+    if (!line.empty()) lead += line.find(' ') != line.npos ? 1 : -1;
+  }
+  return lead > 0;
+}
+
 std::vector<std::string> take_all(std::vector<std::string>& texts) {
   std::vector<std::string> taken(std::move_iterator(texts.begin()),
                                  std::move_iterator(texts.end()));
@@ -45,10 +56,19 @@ std::vector<std::string> take_all(std::vector<std::string>& texts) {
 
 CorpusReader::CorpusReader(const std::string& path, const CorpusOptions& options, Keep keep)
     : source_(path, options.encoding),
-      format_(options.format == CorpusFormat::automatic ? format_of(source_.peek_lines())
-                                                        : options.format),
+      format_(options.format),
       column_(options.column),
-      keep_(keep) {}
+      keep_(keep) {
+  if (format_ != CorpusFormat::automatic) return;
+  const std::string start = source_.peek_lines();
+  format_ = format_of(start);
+  if (keep != Keep::tags && looks_like_prose(start)) {
+    fail(
+        "{}: most lines hold spaces; give --format text if each is a sentence, or --format tsv if "
+        "each is one word",
+        source_.name());
+  }
+}
 
 bool CorpusReader::next(Passage& passage) {
   passage = {};
