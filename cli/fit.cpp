@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <memory>
@@ -11,30 +10,11 @@
 #include "onegin/output.hpp"
 #include "onegin/report.hpp"
 #include "onegin/summary.hpp"
+#include "progress.hpp"
 #include "report.hpp"
 
 namespace onegin::cli {
 namespace {
-
-/// One line on a terminal, rewritten in place and gone when the work ends.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
-    if (shown_) std::fputs("\r\033[K", stderr);
-  }
-
-  void show(const Progress& progress) {
-    shown_ = true;
-    fmt::print(stderr, "\r{} states, {}, iteration {}: {:.4f}\033[K", progress.states,
-               progress.stage, progress.iteration, progress.log_likelihood);
-  }
-
- private:
-  bool shown_ = false;
-};
 
 struct Fitting {
   Input input;
@@ -60,10 +40,7 @@ struct Fitting {
   }
 
   FileFit train() {
-    ProgressLine line;
-    if (!input.quiet && isatty(STDERR_FILENO) != 0) {
-      options.progress = [&](const Progress& progress) { line.show(progress); };
-    }
+    const ProgressLine line(input.quiet, options.progress);
     options.threads = input.reading.threads;
     if (report_path.empty()) return fit(input, std::move(options));
     input.choices.keep_times = true;

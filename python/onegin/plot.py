@@ -54,15 +54,16 @@ def distributions(
     model: HMM,
     data: Data,
     *,
-    index: int = 0,
+    state: int | str | None = None,
     ax: Axes | None = None,
     **options: Unpack[ViewOptions],
 ) -> Axes:
     """One column's histogram under the states' densities.
 
-    A column of symbols has a chart for each state, and `index` counts among them.
+    For a column of symbols it is the distribution of one `state`, by default the first.
     """
-    return _draw(_views.distributions(subject(model, data, options)[0]), index, ax)
+    figure = _views.distributions(subject(model, data, options)[0])
+    return _draw(figure, _chart_of_state(figure, model, state), ax)
 
 
 def scatter(
@@ -76,15 +77,13 @@ def durations(
     model: HMM,
     data: Data,
     *,
-    index: int = 0,
+    state: int | str | None = None,
     ax: Axes | None = None,
     **options: Unpack[ViewOptions],
 ) -> Axes:
-    """How long the stays in one state last, in the data and under the model.
-
-    `index` counts among the states that are drawn: all, or the eight with the largest shares.
-    """
-    return _draw(_views.durations(subject(model, data, options)[0]), index, ax)
+    """How long the stays in one `state` last, in the data and under the model."""
+    figure = _views.durations(subject(model, data, options)[0])
+    return _draw(figure, _chart_of_state(figure, model, state), ax)
 
 
 def residuals(
@@ -102,9 +101,9 @@ def residuals(
     return _draw(_views.residuals(subject(model, data, options)[0]), kinds.index(kind), ax)
 
 
-def transitions(model: HMM, *, index: int = 0, ax: Axes | None = None) -> Axes:
-    """The diagram of the hidden chain, or of the one at `index` among several."""
-    return _draw(_views.transitions(model._native), index, ax)
+def transitions(model: HMM, *, chain: int = 0, ax: Axes | None = None) -> Axes:
+    """The diagram of the hidden chain, or of one `chain` among several."""
+    return _draw(_views.transitions(model._native), chain, ax)
 
 
 def training(fit: Fit, *, ax: Axes | None = None) -> Axes:
@@ -117,12 +116,23 @@ def selection(fit: Fit, *, ax: Axes | None = None) -> Axes:
     return _draw(_views.selection(fit._record, fit.model.states), 0, ax)
 
 
+def _chart_of_state(figure: _core.report.Figure, model: HMM, state: int | str | None) -> int:
+    titles = [chart.title for chart in figure.charts]
+    if state is None or not titles:
+        return 0
+    name = dict[object, str](enumerate(model.state_names)).get(state, str(state))
+    for index, title in enumerate(titles):
+        if title in (name, f"state {name}"):
+            return index
+    raise Error(f"there is no chart of state {state!r}, only of {[t for t in titles if t]}")
+
+
 def _draw(figure: _core.report.Figure, index: int, ax: Axes | None) -> Axes:
     charts = figure.charts
     if not charts:
         raise Error(" ".join(["there is nothing to draw.", *figure.omissions]))
     if not -len(charts) <= index < len(charts):
-        raise Error(f"index is {index}, but the view has {len(charts)} charts")
+        raise Error(f"there is no chart {index} among the {len(charts)} of this view")
     warn_about(figure.omissions)
     from ._canvas import draw
 

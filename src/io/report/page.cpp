@@ -26,8 +26,9 @@ std::string beside(const std::string& html) { return element(R"(div class="besid
 std::string omission(std::string_view text) { return paragraph(text, R"(p class="omitted")"); }
 
 std::string figure_html(const Figure& figure, const std::string& charts) {
-  std::string notes = paragraph(figure.caption, R"(p class="soft")");
-  for (const std::string& text : figure.omissions) notes += omission(text);
+  std::string omissions;
+  for (const std::string& text : figure.omissions) omissions += text + ' ';
+  const std::string notes = paragraph(figure.caption, R"(p class="soft")") + omission(omissions);
   return element("figure", svg_legend(figure.charts) + charts + element("figcaption", notes));
 }
 
@@ -77,9 +78,9 @@ class Page {
             fmt::format("The pictures show {} of the {} {}{}.", drawn, all, things, which));
     };
     note(subject_.columns.size(), subject_.schema.columns.size(), "columns",
-         ", to stay readable; others can be chosen by name");
+         ", to stay readable; the option \"draw\" names others");
     note(subject_.sequences.size(), subject_.data.count(), "sequences",
-         " as series, and all of them elsewhere; others can be chosen by id");
+         " as series, and all of them elsewhere; the option \"sequences\" names others");
     note(subject_.coloured.size(), subject_.shares.size(), "states",
          ", those with the largest shares, as more cannot be told apart");
     return html;

@@ -45,8 +45,9 @@ pattern path { opacity: .6 }
 .apart > .chart { max-width: 560px }
 .chart { container-type: inline-size; padding: 0 10px 44px }
 .upper { padding-bottom: 10px }
-.diagram { width: 340px; max-width: 100%; margin: auto }
+.diagram { max-width: 100%; margin: auto }
 .chart > svg, .diagram > svg { display: block; width: 100%; overflow: visible }
+.diagram > svg { height: auto }
 svg path { vector-effect: non-scaling-stroke; stroke-linejoin: round }
 .grid { stroke: var(--rule); opacity: .6 }
 .frame { fill: none; stroke: var(--soft); stroke-width: .75 }
@@ -55,6 +56,7 @@ text { font-size: 12px; text-anchor: middle; dominant-baseline: central; fill: v
   white-space: pre }
 text.x { transform: translateY(13px) }
 text.y { transform: translateX(-5px); text-anchor: end }
+text.last { transform: translate(20px, 13px); text-anchor: end }
 text.name { fill: var(--ink) }
 text.x.name { transform: translateY(29px) }
 text.note { fill: var(--ink); stroke: var(--paper); stroke-width: 5; stroke-linejoin: round;

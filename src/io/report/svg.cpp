@@ -56,9 +56,7 @@ double widest_tick(const views::Axis& axis) {
   return character_width * static_cast<double>(most);
 }
 
-double left_margin(const Chart& chart) {
-  return chart.y.scale == Scale::hidden ? 0 : std::max(widest_tick(chart.y), 28.0) + 26;
-}
+double left_margin(const Chart& chart) { return std::max(widest_tick(chart.y), 28.0) + 26; }
 
 std::string horizontal_axis(const views::Axis& axis) {
   constexpr double narrow = 230;
@@ -69,7 +67,10 @@ std::string horizontal_axis(const views::Axis& axis) {
     const double at = fraction_of(axis, axis.ticks[index].at);
     svg +=
         fmt::format(R"(<rect class="tick" x="{:.2f}%" y="100%" width="1" height="4"/>)", 100 * at);
-    svg += text_at_percent(index % stride == 0 ? "x" : "x crowded", at, 1, axis.ticks[index].label);
+    const std::string& label = axis.ticks[index].label;
+    std::string kind = index % stride == 0 ? "x" : "x crowded";
+    if (at > 0.95 && label.size() > 6) kind += " last";
+    svg += text_at_percent(kind, at, 1, label);
   }
   return svg + text_at_percent("x name", 0.5, 1, axis.label);
 }
@@ -95,10 +96,7 @@ std::string grid_lines(const views::Axis& axis) {
 }
 
 double height_of(const Chart& chart, double usual, double lane) {
-  constexpr double diagram_width = 340;
-  if (chart.y.scale == Scale::hidden)
-    return diagram_width * (chart.y.to - chart.y.from) / (chart.x.to - chart.x.from);
-  if (chart.x.scale == Scale::names) return 300;
+  if (chart.x.scale == Scale::names) return std::min(30 * chart.y.from, 320.0);
   if (chart.y.scale != Scale::names) return usual;
   return std::max(lane * chart.y.from, 72.0);
 }
@@ -158,32 +156,43 @@ std::string SvgCharts::layer(const Chart& chart, const Layer& layer) {
       ++clips_, 1.0 / svg_units, path, paint(layer));
 }
 
-std::string SvgCharts::draw(const Chart& chart, const Frame& frame) {
-  const bool axes = chart.y.scale != Scale::hidden;
-  std::string svg = chart.x.scale == Scale::names ? "" : grid_lines(chart.y);
+std::string SvgCharts::layers(const Chart& chart) {
+  std::string svg;
   for (const Layer& one : chart.layers) svg += layer(chart, one) + '\n';
-  if (axes) {
-    svg += R"(<rect class="frame" width="100%" height="100%"/>)" +
-           vertical_axis(chart.y, frame.height, frame.left);
-  }
-  if (axes && frame.bottom) svg += horizontal_axis(chart.x);
-  const std::string name = axes ? chart.y.label + " against " + chart.x.label : "diagram";
-  const std::string picture = element(
-      fmt::format(R"(svg role="img" aria-label="{}" height="{:.0f}")", escaped(name), frame.height),
-      svg);
-  return element(fmt::format(R"(div class="{}" style="padding-left:{}px")",
-                             !axes          ? "diagram"
-                             : frame.bottom ? "chart"
-                                            : "chart upper",
-                             frame.left),
-                 paragraph(chart.title, "h4") + picture) +
-         '\n';
+  return svg;
+}
+
+std::string SvgCharts::framed(const Chart& chart, const Frame& frame) {
+  std::string svg = chart.x.scale == Scale::names ? "" : grid_lines(chart.y);
+  svg += layers(chart) + R"(<rect class="frame" width="100%" height="100%"/>)";
+  svg += vertical_axis(chart.y, frame.height, frame.left);
+  if (frame.bottom) svg += horizontal_axis(chart.x);
+  const std::string opening =
+      fmt::format(R"(svg role="img" aria-label="{} against {}" height="{:.0f}")",
+                  escaped(chart.y.label), escaped(chart.x.label), frame.height);
+  return element(fmt::format(R"(div class="chart{}" style="padding-left:{}px")",
+                             frame.bottom ? "" : " upper", frame.left),
+                 paragraph(chart.title, "h4") + element(opening, svg));
+}
+
+std::string SvgCharts::diagram(const Chart& chart) {
+  constexpr double pixels_per_unit = 90;
+  const double width = chart.x.to - chart.x.from;
+  const std::string opening =
+      fmt::format(R"(svg role="img" aria-label="diagram" style="aspect-ratio:{:.3f}")",
+                  width / (chart.y.to - chart.y.from));
+  return element(
+      fmt::format(R"(div class="diagram" style="width:{:.0f}px")", pixels_per_unit * width),
+      paragraph(chart.title, "h4") + element(opening, layers(chart)));
 }
 
 std::string SvgCharts::apart(std::span<const Chart> charts) {
   std::string html;
-  for (const Chart& chart : charts)
-    html += draw(chart, {height_of(chart, 190, 18), left_margin(chart)});
+  for (const Chart& chart : charts) {
+    html += chart.y.scale == Scale::hidden
+                ? diagram(chart)
+                : framed(chart, {height_of(chart, 190, 18), left_margin(chart)});
+  }
   return element(R"(div class="apart")", html);
 }
 
@@ -192,8 +201,8 @@ std::string SvgCharts::stacked(std::span<const Chart> charts) {
   for (const Chart& chart : charts) left = std::max(left, left_margin(chart));
   std::string html;
   for (const Chart& chart : charts)
-    html += draw(chart, {height_of(chart, charts.size() > 2 ? 120 : 190, 25), left,
-                         &chart == &charts.back()});
+    html += framed(chart, {height_of(chart, charts.size() > 2 ? 120 : 190, 25), left,
+                           &chart == &charts.back()});
   return html;
 }
 

@@ -36,7 +36,9 @@ class SvgCharts {
     bool bottom = true;  ///< Whether it has room for the horizontal axis.
   };
 
-  std::string draw(const views::Chart& chart, const Frame& frame);
+  std::string framed(const views::Chart& chart, const Frame& frame);
+  std::string diagram(const views::Chart& chart);
+  std::string layers(const views::Chart& chart);
   std::string layer(const views::Chart& chart, const views::Layer& layer);
 
   std::size_t clips_ = 0;  ///< Each needs an id of its own.

@@ -83,7 +83,7 @@ Chart survival_chart(const Subject& subject, std::size_t state, std::span<const 
   constexpr std::size_t most_lengths = 150;
   constexpr double rare = 0.005;
   // The last share is that beyond the longest stay, of which nothing is known.
-  std::size_t longest = std::max<std::size_t>(seen.size() - 1, 1);
+  std::size_t longest = seen.size() - 1;
   while (longest > 1 && std::max(seen[longest - 1], expected(longest - 1)) < rare) --longest;
   const std::size_t stride = divide_up(longest, most_lengths);
   std::vector<double> edges{0.5};
@@ -91,7 +91,7 @@ Chart survival_chart(const Subject& subject, std::size_t state, std::span<const 
   Layer model{Mark::line, ink, "model", 1.5};
   for (std::size_t beyond = 0; beyond < longest; beyond += stride) {
     edges.push_back(edges.back() + static_cast<double>(stride));
-    tops.push_back(seen.size() > 1 ? seen[beyond] : 0);
+    tops.push_back(seen[beyond]);
     model.add(static_cast<double>(beyond + 1), expected(beyond));
   }
   model.add(edges.back() + 0.5, expected(tops.size() * stride));
@@ -119,6 +119,11 @@ Figure durations(const Subject& subject) {
       model.plain() ? std::vector<Stays>(drawn.size()) : simulated_stays(subject);
   for (std::size_t colour = 0; colour < drawn.size(); ++colour) {
     const std::size_t state = subject.coloured[colour];
+    if (drawn[colour].all.empty()) {
+      figure.omissions.push_back(
+          fmt::format("No drawn path visits {}.", state_label(subject, state)));
+      continue;
+    }
     const std::vector<double> shares = simulated[colour].survival();
     figure.charts.push_back(
         survival_chart(subject, state, drawn[colour].survival(), [&](std::size_t beyond) {

@@ -33,7 +33,7 @@ struct Beginning {
   std::vector<std::size_t> lengths;
 };
 
-Chart shape_chart(const std::string& name, const std::vector<double>& residuals) {
+Chart shape_chart(const std::vector<double>& residuals) {
   const Histogram histogram(residuals);
   const double reach = std::max({3.5, -histogram.range().low, histogram.range().high});
   Layer normal{Mark::guide, ink, "if the model is right", 1.25};
@@ -41,7 +41,7 @@ Chart shape_chart(const std::string& name, const std::vector<double>& residuals)
     normal.add(z, std::exp(-(z * z + log_two_pi) / 2));
   Layer bars = histogram.bars();
   bars.label.clear();
-  return {name,
+  return {"",
           number_axis("residual", {-reach, reach}),
           number_axis("density", {0, 1.05 * std::max(0.4, range_of(histogram.densities).high)}),
           {std::move(bars), std::move(normal)}};
@@ -139,9 +139,11 @@ Figure residuals(const Subject& subject) {
       figure.omissions.push_back(fmt::format("Every value of {} is missing.", variable.name));
       continue;
     }
-    figure.charts.push_back(shape_chart(variable.name, own));
-    figure.charts.push_back(quantile_chart(own));
-    figure.charts.push_back(correlation_chart(own, data.lengths));
+    for (Chart chart :
+         {shape_chart(own), quantile_chart(own), correlation_chart(own, data.lengths)}) {
+      chart.title = variable.name;
+      figure.charts.push_back(std::move(chart));
+    }
   }
   if (steps < subject.data.rows())
     figure.omissions.push_back(

@@ -25,7 +25,7 @@ Figure scatter(const Subject& subject) {
     const int colour = colour_of(subject, subject.path[step]);
     const double x = (*pair[0])(step);
     const double y = (*pair[1])(step);
-    if (colour < 0 || std::isnan(x + y)) continue;
+    if (colour < 0 || !std::isfinite(x + y)) continue;
     chart.layers[colour].add(x, y);
     across.add(x);
     up.add(y);

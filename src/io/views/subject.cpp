@@ -33,16 +33,6 @@ std::vector<std::size_t> choose(std::span<const std::string> wanted, std::size_t
   return chosen;
 }
 
-/// Each chain's state, as in "0,1,0".
-std::vector<std::string> combination_names(std::span<const std::size_t> sizes) {
-  std::vector<std::string> names(count_combinations(sizes));
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    for (const std::size_t state : split_combination(sizes, index))
-      names[index] += (names[index].empty() ? "" : ",") + std::to_string(state);
-  }
-  return names;
-}
-
 std::string family_in_column(const Description& description, std::size_t column) {
   for (const Description& part : description.parts) {
     const std::size_t width = make_emissions(part)->columns();
@@ -153,6 +143,17 @@ std::string state_label(const Subject& subject, std::size_t state) {
   const std::string& name = subject.schema.states[state];
   return std::all_of(name.begin(), name.end(), io::is_digit) ? "state " + name
                                                              : io::printable(name);
+}
+
+std::vector<std::string> combination_names(std::span<const std::size_t> sizes,
+                                           std::span<const std::string> names) {
+  std::vector<std::string> combined(count_combinations(sizes));
+  for (std::size_t index = 0; index < combined.size(); ++index) {
+    for (const std::size_t state : split_combination(sizes, index))
+      combined[index] += ',' + (names.empty() ? std::to_string(state) : names[state]);
+    combined[index].erase(0, 1);
+  }
+  return combined;
 }
 
 std::string sequence_id(const Subject& subject, std::size_t sequence) {

@@ -42,6 +42,10 @@ int colour_of(const Subject& subject, std::size_t state);
 /// Such as "state 2", or just the name if it is no number.
 std::string state_label(const Subject& subject, std::size_t state);
 
+/// Such as "0,1,0", for each combination of so many states. They are numbered unless named.
+std::vector<std::string> combination_names(std::span<const std::size_t> sizes,
+                                           std::span<const std::string> names = {});
+
 std::string sequence_id(const Subject& subject, std::size_t sequence);
 
 /// The positions of the `most` largest weights, largest first, or all in order if they are no more.

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
+#include "emissions/combinations.hpp"
 #include "emissions/slots.hpp"
 #include "io/views/diagram.hpp"
 #include "io/views/shapes.hpp"
@@ -15,70 +17,92 @@ namespace {
 constexpr std::size_t most_mapped_states = 100;
 constexpr std::size_t most_chains = 6;
 
-Chart matrix_map(const Graph& graph) {
-  constexpr std::array least = {0.5, 0.2, 0.05, 0.01, 0.001};
-  constexpr std::array opacities = {1.0, 0.7, 0.45, 0.25, 0.1};
-  Chart chart{graph.title, name_axis("to", graph.names), lane_axis("from", graph.names)};
+using Weight = std::function<double(std::size_t from, std::size_t to)>;
+
+void add_map(Figure& figure, std::string title, std::vector<std::string> origins,
+             std::vector<std::string> names, const Weight& weight) {
+  constexpr std::array least = {0.9, 0.5, 0.2, 0.05, 0.01, 0.001};
+  constexpr std::array opacities = {1.0, 0.75, 0.55, 0.36, 0.2, 0.08};
+  if (origins.size() > most_mapped_states) {
+    figure.omissions.push_back(
+        fmt::format("Only the first {} of {} rows and as many columns are drawn.",
+                    most_mapped_states, origins.size()));
+    origins.resize(most_mapped_states);
+    names.resize(std::min(names.size(), most_mapped_states));
+  }
+  Chart chart{std::move(title), name_axis("to", names), lane_axis("from", origins)};
   for (std::size_t level = 0; level < least.size(); ++level)
     chart.layers.push_back({Mark::area, ink, fmt::format("≥ {}", least[level]), opacities[level]});
-  for (std::size_t from = 0; from < graph.names.size(); ++from) {
-    for (std::size_t to = 0; to < graph.names.size(); ++to) {
-      const auto* level = std::find_if(
-          least.begin(), least.end(), [&](double bound) { return graph.moves(from, to) >= bound; });
+  for (std::size_t from = 0; from < origins.size(); ++from) {
+    for (std::size_t to = 0; to < names.size(); ++to) {
+      const auto* level =
+          std::lower_bound(least.begin(), least.end(), weight(from, to), std::greater());
       if (level == least.end()) continue;
       const auto x = static_cast<double>(to);
       const auto y = static_cast<double>(from);
       add_box(chart.layers[level - least.begin()], {x, x + 1}, {y, y + 1});
     }
   }
-  return chart;
+  figure.charts.push_back(std::move(chart));
+  figure.caption = "The probability of each move in one step.";
 }
 
-/// `weight(from, to)` is the probability of a move.
-template <class Weight>
-void add_graph(Figure& figure, Graph graph, Weight weight) {
-  constexpr std::size_t most_arrows = 20;
-  const std::size_t count = std::min(graph.names.size(), most_mapped_states);
-  if (count < graph.names.size())
-    figure.omissions.push_back(
-        fmt::format("Only the first {} of {} states are drawn.", count, graph.names.size()));
-  graph.names.resize(count);
+/// A diagram, unless its arrows would be too many to follow.
+void add_graph(Figure& figure, Graph graph, const Weight& weight) {
+  constexpr std::size_t most_arrows = 16;
+  const std::size_t count = graph.names.size();
+  if (count > palette.size()) return add_map(figure, graph.title, graph.names, graph.names, weight);
   graph.moves = Matrix::unset(count, count);
   for (std::size_t cell = 0; cell < count * count; ++cell)
     graph.moves.values()[cell] = weight(cell / count, cell % count);
   std::size_t arrows = 0;
   for (std::size_t cell = 0; cell < count * count; ++cell)
     arrows += graph.matters(cell / count, cell % count) ? 1 : 0;
-  const bool small = count <= palette.size() && arrows <= most_arrows;
-  figure.charts.push_back(small ? diagram(graph) : matrix_map(graph));
+  if (arrows > most_arrows) return add_map(figure, graph.title, graph.names, graph.names, weight);
+  figure.charts.push_back(diagram(graph));
   figure.caption =
-      small ? "Arrows bear the probability of a move in one step; those under 1% of the moves out "
-              "of a state are not drawn."
-            : "The probability of a move in one step; arrows would be too many to follow.";
+      "Arrows bear the probability of a move in one step; those under 1% of the moves out of a "
+      "state are not drawn.";
 }
 
-/// For a structure, or one of its chains, that has a table of transitions.
-void add_table(Figure& figure, Graph graph, const Description& description) {
+Weight entries_of(const Parameter& table) {
+  return [&table](std::size_t from, std::size_t to) {
+    return table.values[from * table.shape[1] + to];
+  };
+}
+
+/// For a single chain whose structure has a table of transitions.
+void add_table(Figure& figure, const Graph& graph, const Description& description) {
   const Parameter& table = *find_parameter(description, "transitions");
-  const std::size_t count = table.shape[1];
-  const Parameter* parents = find_parameter(description, "parents");
-  if (table.shape[0] != count || (parents != nullptr && parents->values.size() > 1)) {
-    figure.omissions = {
-        "The next state depends on more than the last one, which a diagram cannot "
-        "show. The table of parameters has the probabilities."};
-    return;
-  }
-  graph.names = node_names({.states = graph.names}, count, count);
-  add_graph(figure, std::move(graph),
-            [&](auto from, auto to) { return table.values[from * count + to]; });
+  const std::size_t count = graph.names.size();
+  std::vector sizes{count};
+  while (count_combinations(sizes) < table.shape[0]) sizes.push_back(count);
+  if (sizes.size() == 1) return add_graph(figure, graph, entries_of(table));
+  add_map(figure, "", combination_names(sizes, graph.names), graph.names, entries_of(table));
+  figure.caption += " A row is a history of states, the earliest first.";
 }
 
-void add_chain_graphs(Figure& figure, std::span<const Description> chains) {
-  for (std::size_t chain = 0; chain < std::min(chains.size(), most_chains); ++chain)
-    add_table(figure, {fmt::format("chain {}", chain)}, chains[chain]);
-  if (chains.size() > most_chains)
+void add_chain_graphs(Figure& figure, const Hmm& model) {
+  const std::vector<std::size_t> sizes = model.chain_sizes();
+  for (std::size_t chain = 0; chain < std::min(sizes.size(), most_chains); ++chain) {
+    const Description& own = model.structure()->describe().parts[chain];
+    const Weight weight = entries_of(*find_parameter(own, "transitions"));
+    Graph graph{fmt::format("chain {}", chain), node_names({}, sizes[chain], sizes[chain])};
+    const Parameter* parents = find_parameter(own, "parents");
+    if (parents == nullptr || parents->values == std::vector{static_cast<double>(chain)}) {
+      add_graph(figure, graph, weight);
+      continue;
+    }
+    std::vector<std::size_t> parent_sizes;
+    for (const double parent : parents->values) {
+      graph.title += fmt::format("{}{}", parent_sizes.empty() ? ", from chains " : ",", parent);
+      parent_sizes.push_back(sizes[static_cast<std::size_t>(parent)]);
+    }
+    add_map(figure, graph.title, combination_names(parent_sizes), graph.names, weight);
+  }
+  if (sizes.size() > most_chains)
     figure.omissions.push_back(
-        fmt::format("Only the first {} of {} chains are drawn.", most_chains, chains.size()));
+        fmt::format("Only the first {} of {} chains are drawn.", most_chains, sizes.size()));
 }
 
 }  // namespace
@@ -92,7 +116,7 @@ Figure transitions(const Hmm& model) {
     add_graph(figure, graph, model.transitions());
     if (!model.plain()) figure.caption += " Grey states emit nothing, and take no time.";
   } else if (!model.chain_sizes().empty()) {
-    add_chain_graphs(figure, structure->describe().parts);
+    add_chain_graphs(figure, model);
   } else if (structure->covariates() > 0) {
     add_graph(figure, graph,
               transitions_at(*structure, values_of(structure->describe(), "centres")));
