@@ -28,7 +28,9 @@ int main(int argc, char** argv) {
                      report_command(),
                      chain_command(),
                      classify_command(),
+                     tag_command(),
                      profile_command(),
+                     code_command(),
                      match_command(),
                  }};
     root.commands.push_back(completion_command(root));

@@ -9,6 +9,7 @@ from ._audio import FrontEnd, mfcc
 from ._builder import build, in_loop, in_parallel, in_series, with_end
 from ._chain import ChainFit, MarkovChain, fit_chain
 from ._classifier import Classifier, Word
+from ._code import CodeDecoder, CodeErrors, ConvolutionalCode
 from ._core import (
     __version__,
     family_names,
@@ -42,6 +43,7 @@ from ._regression import LaggedCategorical, Regression
 from ._statistics import Statistics
 from ._stream import Decoder, Filtered, Forecast, Smoother, Stream
 from ._structure import Structure, additive_gaussian, separate_emissions
+from ._tagger import TagAccuracy, Tagger, read_tagged
 from ._uncertainty import Intervals
 
 __all__ = [
@@ -50,6 +52,9 @@ __all__ = [
     "Categorical",
     "ChainFit",
     "Classifier",
+    "CodeDecoder",
+    "CodeErrors",
+    "ConvolutionalCode",
     "CustomEmissions",
     "DataError",
     "DataOptions",
@@ -89,6 +94,8 @@ __all__ = [
     "Statistics",
     "Stream",
     "Structure",
+    "TagAccuracy",
+    "Tagger",
     "Tied",
     "Word",
     "__version__",
@@ -107,6 +114,7 @@ __all__ = [
     "mfcc",
     "pagerank",
     "plot",
+    "read_tagged",
     "separate_emissions",
     "use_instruction_set",
     "with_end",

@@ -65,4 +65,6 @@ NB_MODULE(_core, module) {
   python::bind_classifier(module);
   python::bind_profile(module);
   python::bind_match(module);
+  python::bind_tagger(module);
+  python::bind_codes(module);
 }
