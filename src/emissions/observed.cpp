@@ -35,7 +35,7 @@ Observed::Observed(const Emissions& emissions, const Sequences& data,
   }
   if (const Cuts* cuts = data.cuts(); cuts != nullptr && !cuts->entry.empty() &&
                                       cuts->earlier.size() != emissions.lags() * data.columns()) {
-    fail("a model with lags needs the rows before each piece of a sequence");
+    fail("a model with lags needs the rows before this piece; keep each sequence in one piece");
   }
   const auto states = static_cast<State>(
       reported.empty() ? emissions.states()

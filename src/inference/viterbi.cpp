@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/numbers.hpp"
+#include "inference/groups.hpp"
 #include "inference/inference.hpp"
 #include "inference/passes.hpp"
 #include "inference/slices.hpp"
@@ -81,9 +82,7 @@ void insist_on(State state, std::span<double> logs) {
   logs[state] = 0;
 }
 
-}  // namespace
-
-std::vector<double> viterbi(const Problem& problem, State* out) {
+std::vector<double> decode_group(const Problem& problem, State* out) {
   const std::size_t longest = longest_in_lanes(problem, sizeof(std::uint16_t));
   Slices slices(problem, Paths::best, longest);
   const Slices::Rerun run = [&](std::vector<Leg*> legs) {
@@ -115,6 +114,22 @@ std::vector<double> viterbi(const Problem& problem, State* out) {
     if (!cuts->exit.empty()) out[problem.rows() - 1] = slices.legs().back()->last_state;
     if (!cuts->entry.empty()) insist_on(out[0], cuts->returned);
   }
+  return totals;
+}
+
+}  // namespace
+
+std::vector<double> viterbi(const Problem& problem, State* out) {
+  std::vector<double> totals;
+  for_each_group(problem, [&](const Problem& group, std::size_t first) {
+    std::vector<double> own = decode_group(group, out);
+    if (first == 0) {
+      totals = std::move(own);
+      totals.reserve(problem.sequences());
+    } else {
+      totals.insert(totals.end(), own.begin(), own.end());
+    }
+  });
   return totals;
 }
 

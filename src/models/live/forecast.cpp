@@ -4,7 +4,8 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "models/live/outlook.hpp"
+#include "models/live/mixed_column.hpp"
+#include "models/live/simulated_paths.hpp"
 
 namespace onegin {
 namespace {
