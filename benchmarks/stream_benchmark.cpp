@@ -32,5 +32,10 @@ void one_row(benchmark::State& timer, const EmissionsPtr& emissions) {
               categorical({{0.8, 0.1, 0.1}, {0.1, 0.8, 0.1}, {0.1, 0.1, 0.8}, {0.4, 0.3, 0.3}}));
     });
 
+[[maybe_unused]] const auto* const with_counts =
+    benchmark::RegisterBenchmark("stream/poisson", [](benchmark::State& timer) {
+      one_row(timer, poisson({{1}, {4}, {9}, {15}}));
+    });
+
 }  // namespace
 }  // namespace onegin

@@ -14,7 +14,7 @@
 
 namespace onegin {
 
-class RowEvidence;
+class LoneRowEmissions;
 
 /// All that a stream remembers. Its states are those of the model's expansion.
 struct StreamState {
@@ -45,7 +45,8 @@ class Stream {
   Stream& operator=(Stream&&) noexcept = default;
   ~Stream() = default;
 
-  /// Takes one row, and returns its log-likelihood given those before it. It allocates nothing.
+  /// Takes one row, and returns its log-likelihood given those before it. Only the first call
+  /// for a model or on a thread allocates.
   double step(std::span<const double> row);
   /// Takes the rows of one of the sequences.
   Filtered push(const Sequences& data, std::size_t sequence = 0);
@@ -68,13 +69,14 @@ class Stream {
 
  private:
   double step_with(std::span<const double> row, double* log_likelihoods);
-  double advance(RowEvidence& evidence, std::size_t row);
+  double record(double log_likelihood);
   void pool();
 
   Hmm model_;
   StreamState state_;
-  Sequences recent_;            ///< A view of `state_.recent`.
-  std::vector<double> pooled_;  ///< Empty unless the expansion has states of its own.
+  Sequences recent_;                  ///< A view of `state_.recent`.
+  std::vector<double> pooled_;        ///< Empty unless the expansion has states of its own.
+  const LoneRowEmissions* lone_row_;  ///< The emissions, if they offer it and the states are few.
   double last_log_likelihood_ = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "base/scratch.hpp"
 #include "emissions/conjugate/conjugates.hpp"
 #include "emissions/estimation.hpp"
+#include "emissions/lone_row.hpp"
 #include "emissions/registry.hpp"
 #include "emissions/slots.hpp"
 #include "kernels/layout.hpp"
@@ -33,13 +34,17 @@ class LazyTable {
   mutable Buffer<double> values_;
 };
 
+bool is_symbol(double value, std::size_t symbols) {
+  return count_support.holds(value) && value < static_cast<double>(symbols);
+}
+
 std::string symbol_objection(double value, std::size_t symbols) {
-  if (count_support.holds(value) && value < static_cast<double>(symbols)) return "";
+  if (is_symbol(value, symbols)) return "";
   return fmt::format("{} is not one of the symbols 0 to {}", value, symbols - 1);
 }
 
 /// The statistics are counts, [symbol][state].
-class Categorical final : public Emissions {
+class Categorical final : public Emissions, public LoneRowEmissions {
  public:
   explicit Categorical(Description description)
       : description_(
@@ -57,14 +62,15 @@ class Categorical final : public Emissions {
 
   bool log_likelihoods(const Tiles& rows, double* out) const override {
     const std::size_t stride = kernels::look_up_stride(states_);
-    const double* logs = logs_.get((symbols_ + 1) * stride, [&](double* row) {
-      for (std::size_t symbol = 0; symbol < symbols_; ++symbol, row += stride) {
-        for (std::size_t state = 0; state < states_; ++state) {
-          row[state] = std::log(probabilities(state)[symbol]);
-        }
-      }
-    });
-    return kernels::look_up(rows, logs, symbols_, stride, states_, out, nullptr);
+    return kernels::look_up(rows, log_table(), symbols_, stride, states_, out, nullptr);
+  }
+
+  bool lone_log_likelihoods(std::span<const double> row, double* out) const override {
+    if (!is_symbol(row[0], symbols_)) return false;
+    const double* logs =
+        log_table() + static_cast<std::size_t>(row[0]) * kernels::look_up_stride(states_);
+    for (std::size_t state = 0; state < states_; ++state) out[state * lanes] = logs[state];
+    return true;
   }
 
   bool likelihoods(const Tiles& rows, double* out, double* offsets) const override {
@@ -127,6 +133,18 @@ class Categorical final : public Emissions {
 
   std::span<const double> probabilities(std::size_t state) const {
     return {&table().values[state * symbols_], symbols_};
+  }
+
+  /// [symbol][state], and then zeros for a missing symbol.
+  const double* log_table() const {
+    const std::size_t stride = kernels::look_up_stride(states_);
+    return logs_.get((symbols_ + 1) * stride, [&](double* row) {
+      for (std::size_t symbol = 0; symbol < symbols_; ++symbol, row += stride) {
+        for (std::size_t state = 0; state < states_; ++state) {
+          row[state] = std::log(probabilities(state)[symbol]);
+        }
+      }
+    });
   }
 
   const double* cumulative(std::size_t state) const {

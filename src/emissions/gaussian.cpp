@@ -8,6 +8,7 @@
 #include "base/special.hpp"
 #include "emissions/conjugate/conjugates.hpp"
 #include "emissions/incomplete_rows.hpp"
+#include "emissions/lone_row.hpp"
 #include "emissions/normal_blocks.hpp"
 #include "emissions/registry.hpp"
 #include "emissions/slots.hpp"
@@ -41,7 +42,7 @@ Description conform_gaussian(Description description) {
   return description;
 }
 
-class Gaussian final : public Emissions {
+class Gaussian final : public Emissions, public LoneRowEmissions {
  public:
   explicit Gaussian(Description description)
       : description_(conform_gaussian(std::move(description))),
@@ -70,6 +71,21 @@ class Gaussian final : public Emissions {
     if (!incomplete.has_all_rows()) kernels::full_gaussian(rows, normals, out);
     for (std::size_t state = 0; state < states(); ++state) {
       incomplete.log_likelihoods(state, normal(state), out);
+    }
+    return true;
+  }
+
+  bool lone_log_likelihoods(std::span<const double> row, double* out) const override {
+    const auto finite = [](double value) { return std::isfinite(value); };
+    if (blocks_.width > 1 || !std::all_of(row.begin(), row.end(), finite)) return false;
+    const double* means = mean(0);
+    for (std::size_t state = 0, cell = 0; state < states(); ++state) {
+      double total = 0;
+      for (const double value : row) {
+        const double z = (value - means[cell]) * whiteners_[cell];
+        total += peaks_[cell++] - z * z / 2;
+      }
+      out[state * lanes] = total;
     }
     return true;
   }

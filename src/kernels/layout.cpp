@@ -131,19 +131,6 @@ bool find_indices(const Tiles& rows, std::size_t symbols, std::int64_t* indices)
   return hn::AllTrue(tag, hn::Eq(error, splat(0)));
 }
 
-/// The symbol that fills all of one tile, as a live stream's row does; otherwise `symbols`.
-std::size_t lone_symbol(const Tiles& rows, std::size_t symbols) {
-  const double value = rows.count == 1 ? rows.values[0] : -1;
-  const bool in_range = value >= 0 && value < static_cast<double>(symbols);
-  if (!in_range) return symbols;
-  const auto symbol = static_cast<std::int64_t>(value);
-  for (std::size_t lane = 0; lane < lanes; lane += vector_size) {
-    if (!hn::AllTrue(tag, hn::Eq(load(rows.values + lane), splat(static_cast<double>(symbol)))))
-      return symbols;
-  }
-  return symbol;
-}
-
 /// Where up to a vector's worth of a table's columns go.
 struct Columns {
   double* out;
@@ -258,10 +245,6 @@ void scatter(const double* tiles, const PerLane<double*>& out, const PerLane<std
 
 bool look_up(const Tiles& rows, const double* table, std::size_t symbols, std::size_t stride,
              std::size_t width, double* out, double* extra) {
-  if (const std::size_t symbol = lone_symbol(rows, symbols); symbol < symbols && extra == nullptr) {
-    repeat_row({table + symbol * stride, width}, out);
-    return true;
-  }
   const Scratch<std::int64_t> indices(rows.count * lanes);
   if (!find_indices(rows, symbols, indices.data())) return false;
   const LookUp job{rows.count, indices.data(), table, symbols, stride};

@@ -91,6 +91,22 @@ TEST(Stream, EqualsTheBatchFilterThroughEveryResumption) {
   });
 }
 
+TEST(Stream, EqualsTheBatchFilterWhereAFamilyEvaluatesALoneRow) {
+  for (const EmissionsPtr& emissions : {categorical({{0.5, 0.5, 0}, {1e-200, 0.4, 0.6}}),
+                                        gaussian({{0, 5}, {2, 4}}, {{1, 3}, {0.5, 2}})}) {
+    const Hmm model(start, sticky, emissions);
+    Matrix rows = model.sample(50, 1).observations;
+    rows(20, 0) = not_a_number;
+    on_every_instruction_set([&] {
+      Stream stream(model);
+      for (std::size_t row = 0; row < rows.rows(); ++row) stream.step(rows.row(row));
+      EXPECT_TRUE(close_to(stream.probabilities(), model.filter(rows).values().last(2), 1e-12));
+      EXPECT_TRUE(close_to(stream.log_likelihood(), model.log_likelihood(rows), 1e-12));
+      EXPECT_THROW(stream.step(std::vector(rows.columns(), infinity)), DataError);
+    });
+  }
+}
+
 TEST(Stream, IsUnchangedByARowThatItRefuses) {
   Stream stream(Hmm({1, 0}, sticky, categorical({{0.5, 0.5, 0}, {0, 0.5, 0.5}})));
   EXPECT_THROW(stream.step(std::vector<double>{2}), ImpossibleSequence);

@@ -129,14 +129,19 @@ std::vector<double> first_weights(std::span<const double> start, std::size_t nod
   return weights;
 }
 
+std::optional<double> step_in_registers(const Transitions& transitions, const double* logs,
+                                        StreamState& state) {
+  if (state.predicted.size() != state.filtered.size()) return std::nullopt;
+  const kernels::RowTotal row = kernels::sweep_row(
+      transitions.operators().fastest(Arithmetic::scaled, inference::Direction::forward, 1), logs,
+      state.predicted.data(), state.filtered.data());
+  if (row.total == 0) return std::nullopt;
+  return take_total(state, row);
+}
+
 double forward_step(const Transitions& transitions, RowEvidence& evidence, std::size_t row,
                     StreamState& state) {
-  if (state.predicted.size() == transitions.nodes()) {
-    const kernels::RowTotal quick = kernels::sweep_row(
-        transitions.operators().fastest(Arithmetic::scaled, inference::Direction::forward, 1),
-        evidence.logs(row), state.predicted.data(), state.filtered.data());
-    if (quick.total > 0) return take_total(state, quick);
-  }
+  if (const auto result = step_in_registers(transitions, evidence.logs(row), state)) return *result;
   Trial trial(transitions, state);
   if (trial.run_scaled(evidence, row)) return trial.commit(Arithmetic::scaled);
   return trial.run_wide(evidence, row) ? trial.commit(Arithmetic::wide) : -infinity;

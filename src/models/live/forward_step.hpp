@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "models/live/row_evidence.hpp"
@@ -19,5 +20,10 @@ std::vector<double> first_weights(std::span<const double> start, std::size_t nod
 /// minus infinity, it changes nothing. The state's weights need a capacity of `panel_size`.
 double forward_step(const Transitions& transitions, RowEvidence& evidence, std::size_t row,
                     StreamState& state);
+
+/// The same from the row's log-likelihoods, `lanes` apart, if there are few states, none of them
+/// silent, and scaled arithmetic is exact. Otherwise it changes nothing.
+std::optional<double> step_in_registers(const Transitions& transitions, const double* logs,
+                                        StreamState& state);
 
 }  // namespace onegin

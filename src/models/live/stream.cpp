@@ -1,11 +1,13 @@
 #include "onegin/stream.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
+#include "emissions/lone_row.hpp"
 #include "models/live/forward_step.hpp"
 #include "models/live/rows.hpp"
 
@@ -19,6 +21,11 @@ StreamState first_state(const Hmm& model) {
   return {.filtered = std::vector<double>(chain.start.size()),
           .predicted = first_weights(chain.start, chain.transitions.nodes()),
           .recent = std::vector<double>(recent_rows(model) * model.columns(), not_a_number)};
+}
+
+const LoneRowEmissions* lone_row_emissions(const Expansion& chain) {
+  if (chain.start.size() > kernels::panel_size) return nullptr;
+  return dynamic_cast<const LoneRowEmissions*>(chain.emissions.get());
 }
 
 void check_state(const Hmm& model, const StreamState& state) {
@@ -54,7 +61,8 @@ Stream::Stream(Hmm model, StreamState state)
     : model_(std::move(model)),
       state_(std::move(state)),
       recent_(state_.recent.data(), ValueType::float64, recent_rows(model_), model_.columns()),
-      pooled_(model_.expansion().reported.empty() ? 0 : model_.states()) {
+      pooled_(model_.expansion().reported.empty() ? 0 : model_.states()),
+      lone_row_(lone_row_emissions(model_.expansion())) {
   check_state(model_, state_);
   state_.filtered.reserve(kernels::panel_size);
   state_.predicted.reserve(
@@ -62,7 +70,15 @@ Stream::Stream(Hmm model, StreamState state)
   pool();
 }
 
-double Stream::step(std::span<const double> row) { return step_with(row, nullptr); }
+double Stream::step(std::span<const double> row) {
+  std::array<double, kernels::panel_size * lanes> logs;
+  if (lone_row_ != nullptr && row.size() == recent_.columns() &&
+      lone_row_->lone_log_likelihoods(row, logs.data())) {
+    const auto result = step_in_registers(model_.expansion().transitions, logs.data(), state_);
+    if (result) return record(*result);
+  }
+  return step_with(row, nullptr);
+}
 
 void Stream::step(std::span<const double> row, std::span<double> log_likelihoods) {
   if (log_likelihoods.size() != state_.filtered.size()) {
@@ -81,10 +97,10 @@ double Stream::step_with(std::span<const double> row, double* log_likelihoods) {
   RowEvidence evidence(*model_.expansion().emissions, recent_);
   try {
     if (log_likelihoods != nullptr) evidence.load(kernels::Arithmetic::best, last, log_likelihoods);
-    const double result = advance(evidence, last);
+    const double result = forward_step(model_.expansion().transitions, evidence, last, state_);
     if (result == -infinity) throw ImpossibleSequence(0, state_.steps);
     std::copy_n(recent + row.size(), last * row.size(), recent);
-    return result;
+    return record(result);
   } catch (const DataError& error) {
     throw DataError(state_.steps, error.column, error.cause);
   }
@@ -110,8 +126,10 @@ Filtered Stream::push(const Sequences& data, std::size_t sequence) {
   Filtered result{Matrix::unset(count, model_.states()), std::vector<double>(count)};
   try {
     for (std::size_t row = 0; row < count; ++row) {
-      result.log_likelihoods[row] = next.advance(evidence, lags + row);
-      if (result.log_likelihoods[row] == -infinity) throw ImpossibleSequence(sequence, row);
+      const double own =
+          forward_step(model_.expansion().transitions, evidence, lags + row, next.state_);
+      if (own == -infinity) throw ImpossibleSequence(sequence, row);
+      result.log_likelihoods[row] = next.record(own);
       std::copy_n(next.probabilities().begin(), model_.states(),
                   result.probabilities.row(row).begin());
     }
@@ -123,14 +141,13 @@ Filtered Stream::push(const Sequences& data, std::size_t sequence) {
   return result;
 }
 
-double Stream::advance(RowEvidence& evidence, std::size_t row) {
-  const double result = forward_step(model_.expansion().transitions, evidence, row, state_);
-  if (result == -infinity) return result;
+/// Counts a row whose weights have been taken, and returns its log-likelihood.
+double Stream::record(double log_likelihood) {
   ++state_.steps;
-  state_.log_likelihood += result;
-  last_log_likelihood_ = result;
+  state_.log_likelihood += log_likelihood;
+  last_log_likelihood_ = log_likelihood;
   if (!pooled_.empty()) pool();
-  return result;
+  return log_likelihood;
 }
 
 void Stream::pool() {
