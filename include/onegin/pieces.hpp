@@ -63,7 +63,7 @@ double weighted_rows(const Sequences& data, bool last = true);
 /// A hash of the values, lengths, labels and weights.
 std::uint64_t fingerprint(const Sequences& data);
 
-/// Stretches from all over a corpus, few enough to hold and to search for a model on.
+/// Stretches from all over a corpus, and its extreme values: few enough to search for a model on.
 struct CorpusExcerpt {
   std::size_t columns = 0;
   std::vector<double> values;

@@ -1,13 +1,54 @@
 #include <algorithm>
+#include <set>
+#include <vector>
 
 #include "base/numbers.hpp"
+#include "base/value_type.hpp"
 #include "onegin/pieces.hpp"
 
 namespace onegin {
+namespace {
+
+constexpr std::size_t longest_stretch = 1024;
+constexpr std::size_t shortest_stretch = 32;
+
+/// A column's least and greatest value, and their rows.
+struct Extremes {
+  double least = infinity;
+  double greatest = -infinity;
+  std::size_t least_at = 0;
+  std::size_t greatest_at = 0;
+};
+
+std::vector<Extremes> extremes_of(const Sequences& data) {
+  std::vector<Extremes> found(data.columns());
+  with_typed(data.values(), data.type(), [&](const auto* values) {
+    for (std::size_t row = 0; row < data.rows(); ++row) {
+      for (Extremes& own : found) {
+        const auto value = static_cast<double>(*values++);
+        if (value < own.least) own = {value, own.greatest, row, own.greatest_at};
+        if (value > own.greatest) own = {own.least, value, own.least_at, row};
+      }
+    }
+  });
+  return found;
+}
+
+/// The rows of a piece whose values lie furthest beyond those of the excerpt.
+std::set<std::size_t> rows_beyond(const Sequences& piece, const Sequences& excerpt) {
+  const std::vector<Extremes> own = extremes_of(piece);
+  const std::vector<Extremes> known = extremes_of(excerpt);
+  std::set<std::size_t> rows;
+  for (std::size_t column = 0; column < own.size(); ++column) {
+    if (own[column].least < known[column].least) rows.insert(own[column].least_at);
+    if (own[column].greatest > known[column].greatest) rows.insert(own[column].greatest_at);
+  }
+  return rows;
+}
+
+}  // namespace
 
 void CorpusExcerpt::add(const Sequences& piece, std::size_t corpus_rows) {
-  constexpr std::size_t longest_stretch = 1024;
-  constexpr std::size_t shortest_stretch = 32;
   columns = piece.columns();
   const std::size_t wanted = std::clamp<std::size_t>((1 << 21) / columns, 1 << 14, 1 << 18);
   const std::size_t share = std::min(piece.rows(), divide_up(piece.rows() * wanted, corpus_rows));
@@ -25,6 +66,12 @@ void CorpusExcerpt::add(const Sequences& piece, std::size_t corpus_rows) {
         copy(piece, row, end);
       row = end;
     }
+  }
+  // A family is shaped by the range of its column, as by a rare zero or the largest count.
+  for (const std::size_t row : rows_beyond(piece, sequences())) {
+    const auto next = std::upper_bound(offsets.begin(), offsets.end(), row);
+    const bool whole = *next - next[-1] <= longest_stretch;
+    copy(piece, whole ? next[-1] : row, whole ? *next : row + 1);
   }
 }
 

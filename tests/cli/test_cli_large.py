@@ -119,6 +119,16 @@ def test_lags(onegin, logs, form):
     assert hash(pieces) == hash(whole)
 
 
+@pytest.mark.parametrize(("family", "rare"), [("gamma", 0), ("binomial", 30)])
+def test_a_rare_value_shapes_the_family(onegin, family, rare):
+    values = 1 + np.random.default_rng(2).binomial(9, 0.4, 2_000_000)
+    values[1_234_567] = rare
+    onegin.write("t.csv", "x\n" + "\n".join(map(str, values.tolist())))
+    fits = both(onegin, "fit", "t.csv", "--family", family, "--states", 1, "--json")
+    pieces, whole = (json.loads(text)["log_likelihood"] for text in fits)
+    assert pieces == pytest.approx(whole, rel=1e-9)
+
+
 def test_one_long_table_of_any_dialect(onegin, examples):
     values = np.round(np.random.default_rng(1).normal(2, 1, 500_000), 2)
     onegin.write(
