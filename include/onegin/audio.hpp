@@ -37,7 +37,8 @@ struct FrontEnd {
   bool operator==(const FrontEnd&) const = default;
 };
 
-/// A row for each whole frame, so none for sound that is shorter than one.
+/// A row for each whole frame, so none for sound that is shorter than one. A frame of nothing
+/// but zeros is padding, and its row is missing (NaN).
 Matrix mfcc(const Audio& audio, const FrontEnd& front_end = {});
 
 }  // namespace onegin

@@ -89,6 +89,7 @@ struct ClassShape {
   /// The least variance of a state in any direction, as a share of that which is typical within a
   /// class. Classes of few rows get a higher one.
   double floor = 0.25;
+  std::size_t lags = 0;
 
   bool operator==(const ClassShape&) const = default;
 };
@@ -103,6 +104,7 @@ struct ClassifierOptions {
   std::optional<std::size_t> mixtures;
   std::optional<std::size_t> deltas;  ///< Their order. Only Gaussian columns have any.
   std::optional<double> floor;
+  std::optional<std::size_t> lags;  ///< Only for data that are all symbols.
   ClassPriors priors = ClassPriors::counted;
   std::vector<std::string> families;  ///< As in EmissionShape.
   Schema schema;
@@ -152,12 +154,10 @@ struct Word {
 
 using Words = std::vector<Word>;
 
-/// In log-likelihood, for each word after the first.
-inline constexpr double usual_word_penalty = 40;
-
-/// For each sequence, the best path through the classes' models joined in a loop.
+/// For each sequence, the best path through the classes' models joined in a loop. Each word after
+/// the first costs `penalty` in log-likelihood: by default 2 for each column, deltas included.
 std::vector<Words> recognise(const Classifier& classifier, const Sequences& data,
-                             double penalty = usual_word_penalty, Execution execution = {});
+                             std::optional<double> penalty = {}, Execution execution = {});
 
 /// For each sequence, where the words of its transcript lie.
 std::vector<Words> align(const Classifier& classifier, const Sequences& data,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -53,6 +52,7 @@ class Classifier(Estimator):
         mixtures: Components in each state.
         deltas: 1 adds the slopes of Gaussian columns, and 2 also the slopes of those.
         floor: The least variance of a state, as a share of that within a class.
+        lags: Earlier symbols on which a symbol depends.
         priors: "counted" from the sequences, or "uniform".
         family: As `onegin.fit` takes it.
         front_end: For WAV files; by default `FrontEnd()`.
@@ -61,7 +61,7 @@ class Classifier(Estimator):
 
     Attributes:
         classes_: In the order of the columns of all results.
-        shape_: The first six arguments, as they were chosen.
+        shape_: The first seven arguments, as they were chosen.
         trials_: Each shape that was tried, with its errors on the held-out sequences.
     """
 
@@ -76,6 +76,7 @@ class Classifier(Estimator):
         mixtures: int | None = None,
         deltas: int | None = None,
         floor: float | None = None,
+        lags: int | None = None,
         priors: str = "counted",
         family: Family = None,
         front_end: FrontEnd | None = None,
@@ -88,6 +89,7 @@ class Classifier(Estimator):
         self.mixtures = mixtures
         self.deltas = deltas
         self.floor = floor
+        self.lags = lags
         self.priors = priors
         self.family = family
         self.front_end = front_end
@@ -143,10 +145,13 @@ class Classifier(Estimator):
     def recognise(
         self,
         X: Data,
-        penalty: float = classify.usual_word_penalty,
+        penalty: float | None = None,
         **options: Unpack[ExampleOptions],
     ) -> list[list[Word]]:
-        """The connected words of each sequence. A further word must gain `penalty`."""
+        """The connected words of each sequence.
+
+        A further word must gain `penalty` in log-likelihood: by default 2 for each column.
+        """
         examples = self._read(X, options)
         return self._words(self._native.recognise(examples, penalty, self._threads()))
 
@@ -200,19 +205,18 @@ class Classifier(Estimator):
         return classifier
 
     def _settings(self) -> classify.Options:
-        def given(name: str, convert: Any) -> Any:
-            value = getattr(self, name)
-            return None if value is None else convert(value, name)
-
-        settings = classify.Options(
-            given("topology", partial(choice, _core.Topology)),
-            _state_range(self.states),
-            given("covariance", partial(choice, _core.Covariance)),
-            given("mixtures", count),
-            given("deltas", count),
-            self.floor,
-            choice(classify.Priors, self.priors, "priors"),
-        )
+        settings = classify.Options()
+        settings.states = _state_range(self.states)
+        settings.priors = choice(classify.Priors, self.priors, "priors")
+        if self.topology is not None:
+            settings.topology = choice(_core.Topology, self.topology, "topology")
+        if self.covariance is not None:
+            settings.covariance = choice(_core.Covariance, self.covariance, "covariance")
+        if self.floor is not None:
+            settings.floor = float(self.floor)
+        for name in "mixtures", "deltas", "lags":
+            if getattr(self, name) is not None:
+                setattr(settings, name, count(getattr(self, name), name))
         settings.seed, settings.threads = count(self.seed, "seed"), self._threads()
         return settings
 

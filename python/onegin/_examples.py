@@ -40,6 +40,8 @@ def read_examples(
 ) -> classify.Examples:
     """Sequences to train on or, with a `known` classifier, to match it."""
     options: Any = dict(keywords)
+    if "labels" in options:
+        raise TypeError("a classifier takes no labels of states; give the classes as y")
     lengths = options.pop("lengths", None)
     divided = lengths is not None or options.get("by") is not None
     if known is not None and is_frame(data):

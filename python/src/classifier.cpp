@@ -87,11 +87,15 @@ void bind_class_training(nb::module_& module) {
       .value("counted", ClassPriors::counted)
       .value("uniform", ClassPriors::uniform);
   nb::class_<ClassifierOptions>(module, "Options")
-      .def(nb::init<std::optional<Topology>, StateRange, std::optional<Covariance>,
-                    std::optional<std::size_t>, std::optional<std::size_t>, std::optional<double>,
-                    ClassPriors>(),
-           nb::arg().none(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
-           nb::arg().none(), nb::arg())
+      .def(nb::init<>())
+      .def_rw("topology", &ClassifierOptions::topology)
+      .def_rw("states", &ClassifierOptions::states)
+      .def_rw("covariance", &ClassifierOptions::covariance)
+      .def_rw("mixtures", &ClassifierOptions::mixtures)
+      .def_rw("deltas", &ClassifierOptions::deltas)
+      .def_rw("floor", &ClassifierOptions::floor)
+      .def_rw("lags", &ClassifierOptions::lags)
+      .def_rw("priors", &ClassifierOptions::priors)
       .def_rw("seed", &ClassifierOptions::seed)
       .def_rw("threads", &ClassifierOptions::threads);
   module.def("fit", [](const Examples& examples, ClassifierOptions options) {
@@ -119,12 +123,15 @@ void bind_class_results(nb::class_<Classifier>& classifier) {
                                  predict_examples(self, examples, threads).classes);
              return to_numpy(std::move(confusion.counts));
            })
-      .def("recognise",
-           [](const Classifier& self, const Examples& examples, double penalty, unsigned threads) {
-             return words_as_tuples(on_examples(examples, [&](const Sequences& data) {
-               return recognise(self, data, penalty, {threads});
-             }));
-           })
+      .def(
+          "recognise",
+          [](const Classifier& self, const Examples& examples, std::optional<double> penalty,
+             unsigned threads) {
+            return words_as_tuples(on_examples(examples, [&](const Sequences& data) {
+              return recognise(self, data, penalty, {threads});
+            }));
+          },
+          nb::arg(), nb::arg().none(), nb::arg())
       .def("align", [](const Classifier& self, const Examples& examples,
                        const std::vector<Texts>& transcripts, unsigned threads) {
         return words_as_tuples(on_examples(examples, [&](const Sequences& data) {
@@ -137,7 +144,6 @@ void bind_class_results(nb::class_<Classifier>& classifier) {
 
 void bind_classifier(nb::module_& module) {
   nb::module_ own = module.def_submodule("classify");
-  own.attr("usual_word_penalty") = usual_word_penalty;
   bind_audio(own);
   bind_examples(own);
   bind_class_training(own);

@@ -65,6 +65,7 @@ std::size_t free_parameters(const Description& description, const Estimation& es
 }
 
 bool takes_prior(const Description& description, const std::string& name) {
+  if (description.family == "lagged-categorical") return name == "probabilities";
   if (description.parts.empty()) {
     const Family* family = look_up_family(description.family);
     return family != nullptr && family->conjugate != nullptr &&

@@ -209,6 +209,13 @@ def test_folders_a_list_and_written_features_give_one_classifier(onegin, whistle
     assert all(other == classes[0] for other in classes)
 
 
+def test_padding_with_zeros_is_missing_data(onegin, whistles, random):
+    onegin.run("classify", "train", whistles, "-o", "model.json")
+    padded = [onegin.write(f"{w}.wav", wav(np.pad(whistle(w, random), 800))) for w in PITCHES]
+    assert onegin.table("classify", "features", padded[0])[0]["c0"] == ""
+    assert predicted(onegin, *padded) == list(PITCHES)
+
+
 def test_a_model_remembers_its_front_end(onegin, whistles, random):
     options = ("--coefficients", 6, "--step", 0.02, "--rate", 6000)
     onegin.run("classify", "train", whistles, *options, "-o", "model.json")
@@ -219,7 +226,8 @@ def test_a_model_remembers_its_front_end(onegin, whistles, random):
 
 
 def test_connected_words_are_found_and_aligned(onegin, whistles, random):
-    onegin.run("classify", "train", whistles, "--topology", "left-right", "-o", "model.json")
+    shape = ("--topology", "left-right", "--states", 8, "--deltas", 0)
+    onegin.run("classify", "train", whistles, *shape, "-o", "model.json")
     said = ["rise", "rise", "hum", "fall"]
     sound = np.concatenate([whistle(word, random, 0.4) for word in said])
     command = ("classify", "words", "model.json", onegin.write("said.wav", wav(sound)))

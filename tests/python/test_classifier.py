@@ -19,7 +19,7 @@ def strokes(random, count=30):
     """Two classes with the same values in opposite orders."""
     y = np.array(["up", "down"] * (count // 2))
     ramps = [np.linspace(-2, 2, random.integers(15, 30)) for _ in y]
-    ramps = [ramp if kind == "up" else -ramp for ramp, kind in zip(ramps, y)]
+    ramps = [ramp if kind == "up" else -ramp for ramp, kind in zip(ramps, y, strict=True)]
     return [ramp + random.normal(size=len(ramp)) for ramp in ramps], y
 
 
@@ -120,6 +120,20 @@ def test_strings_are_sequences_of_characters():
     assert classifier.predict(["aaaaac", "c"]).tolist() == [True, False]
 
 
+def test_symbols_that_depend_on_earlier_ones_get_lags(random):
+    def echoes(count):
+        y = [0, 1] * count
+        X = random.integers(0, 23, (len(y), 60))
+        for step in range(2, 60):
+            echo = random.random(len(y)) < 0.4
+            X[echo, step] = (X[:, step - 2] + y + 1)[echo] % 23
+        return X, y
+
+    classifier = onegin.Classifier(family="categorical").fit(*echoes(30))
+    assert classifier.shape_["lags"] == 2
+    assert classifier.score(*echoes(50)) > 0.95
+
+
 def test_binomial_trials_and_gamma_zeros_come_from_all_classes():
     for family, X in ("binomial", [[0, 1, 2], [7, 9, 8]]), ("gamma", [[0, 1, 2], [7, 9, 8]]):
         classifier = onegin.Classifier(family=family).fit(X, ["low", "high"])
@@ -145,7 +159,7 @@ def test_connected_strokes(random):
     said = [0, 2, 4, 1]
     joined = np.concatenate([X[index] for index in said])
     ends = np.cumsum([len(X[index]) for index in said])
-    for (words,) in classifier.recognise([joined], 3), classifier.align([joined], [y[said]]):
+    for (words,) in classifier.recognise([joined]), classifier.align([joined], [y[said]]):
         assert [word.word for word in words] == list(y[said])
         assert [word.end for word in words] == pytest.approx(ends, abs=5)
 

@@ -5,7 +5,6 @@ from enum import Enum
 from .._arguments import Floats, States
 from . import Choices, Hmm, StateRange, Table
 
-usual_word_penalty: float
 Priors: type[Enum]
 
 class FrontEnd:
@@ -34,17 +33,14 @@ def arrange(table: Table, choices: ExampleChoices, /) -> Examples: ...
 class Options:
     seed: int
     threads: int
-    def __init__(
-        self,
-        topology: Enum | None,
-        states: StateRange,
-        covariance: Enum | None,
-        mixtures: int | None,
-        deltas: int | None,
-        floor: float | None,
-        priors: Enum,
-        /,
-    ) -> None: ...
+    topology: Enum
+    states: StateRange
+    covariance: Enum
+    mixtures: int
+    deltas: int
+    floor: float
+    lags: int
+    priors: Enum
 
 _Words = list[list[tuple[int, int, int]]]
 
@@ -58,7 +54,7 @@ class Classifier:
     def save(self, path: str, /) -> None: ...
     def predict(self, examples: Examples, threads: int, /) -> tuple[States, Floats, Floats]: ...
     def confusion(self, examples: Examples, threads: int, /) -> Floats: ...
-    def recognise(self, examples: Examples, penalty: float, threads: int, /) -> _Words: ...
+    def recognise(self, examples: Examples, penalty: float | None, threads: int, /) -> _Words: ...
     def align(
         self, examples: Examples, transcripts: list[list[str]], threads: int, /
     ) -> _Words: ...

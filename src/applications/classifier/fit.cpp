@@ -48,6 +48,9 @@ ClassifierFit fit_classifier(const Sequences& data, const Classes& classes,
   classification::check_request(data, classes, options);
   training::Monitor monitor;
   classification::Trainer trainer(data, classes, options, monitor);
+  if (options.lags > 0U && trainer.alphabet() == 0) {
+    fail("lags are for data that are all symbols; numbers take deltas");
+  }
   std::optional<ClassifierFit> fit;
   monitor.watch([&] { fit = classification::choose_and_train(trainer); }, options.progress);
   if (const auto unknown = std::ranges::count(classes.of, unlabelled); unknown > 0) {

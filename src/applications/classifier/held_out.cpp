@@ -24,7 +24,7 @@ constexpr std::size_t longest_piece = 200;
 /// Margins within about this part of the usual one count as doubtful.
 constexpr double doubtful_share = 0.15;
 constexpr double notable_gain = 0.01;  ///< Of log-likelihood, for each cell.
-constexpr double clear_ratio = 0.8;
+constexpr double clear_ratio = 0.7;
 
 template <class Items, class Measure>
 auto median_of(const Items& items, Measure measure) {
@@ -70,11 +70,14 @@ std::size_t usual_length(const Portion& portion) {
 }
 
 bool Verdict::beats(const Verdict& other) const {
-  const double gain = lead(other.soft_errors, soft_errors);
-  if (std::abs(gain) > 1) return gain > 0;
+  if (errs_less(other) || other.errs_less(*this)) return errs_less(other);
   // Likelihoods of different columns cannot be compared.
   return trial.shape.deltas == other.trial.shape.deltas &&
          lead(log_likelihoods, other.log_likelihoods, notable_gain) > 1;
+}
+
+bool Verdict::errs_less(const Verdict& other) const {
+  return lead(other.soft_errors, soft_errors) > 1;
 }
 
 bool Verdict::clearly_beats(const Verdict& other) const {

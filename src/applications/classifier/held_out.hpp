@@ -12,6 +12,8 @@ struct Verdict {
   std::vector<double> soft_errors;
   std::vector<double> log_likelihoods;  ///< Under the piece's own class, for each cell.
 
+  /// By more than chance would explain.
+  bool errs_less(const Verdict& other) const;
   /// By errors or, where chance would explain their difference, by likelihood.
   bool beats(const Verdict& other) const;
   /// By a large part of the errors, and beyond doubt.

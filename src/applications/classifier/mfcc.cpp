@@ -6,6 +6,7 @@
 #include <unsupported/Eigen/FFT>
 
 #include "base/fail.hpp"
+#include "base/numbers.hpp"
 #include "onegin/audio.hpp"
 
 namespace onegin {
@@ -13,8 +14,8 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr double emphasis = 0.97;
-constexpr double full_scale = 32768;  ///< Energies are those of 16-bit samples.
+constexpr double usual_emphasis = 0.97;  ///< At the front end's own rate.
+constexpr double full_scale = 32768;     ///< Energies are those of 16-bit samples.
 constexpr double least_energy = 1e-10;
 constexpr double least_rate = 1000;
 constexpr double most_rate = 1e6;
@@ -23,15 +24,22 @@ constexpr std::size_t most_filters = 256;
 double to_mel(double hertz) { return 2595 * std::log10(1 + hertz / 700); }
 double to_hertz(double mel) { return 700 * (std::pow(10, mel / 2595) - 1); }
 
-double emphasis_gain(double hertz, double rate) {
-  return 1 + emphasis * emphasis - 2 * emphasis * std::cos(2 * pi * hertz / rate);
-}
+/// Subtracts from each sample this much of the one before.
+struct Emphasis {
+  double weight;
+  double rate;
+
+  double gain(double hertz) const {
+    return 1 + weight * weight - 2 * weight * std::cos(2 * pi * hertz / rate);
+  }
+};
 
 /// Turns frames of sound at one rate into coefficients.
 class Cepstrum {
  public:
   Cepstrum(const FrontEnd& front_end, double rate)
-      : taper_(std::max(2L, std::lround(front_end.window * rate))),
+      : emphasis_{std::pow(usual_emphasis, static_cast<double>(front_end.rate) / rate), rate},
+        taper_(std::max(2L, std::lround(front_end.window * rate))),
         frame_(std::bit_ceil(taper_.size())),
         filters_(front_end.filters),
         cosines_(Matrix::unset(front_end.filters, front_end.coefficients)) {
@@ -56,7 +64,7 @@ class Cepstrum {
   void analyse(std::span<const double> samples, std::size_t first, std::span<double> row) {
     for (std::size_t at = 0; at < width(); ++at) {
       const double before = first + at == 0 ? 0 : samples[first + at - 1];
-      frame_[at] = taper_[at] * (samples[first + at] - emphasis * before);
+      frame_[at] = taper_[at] * (samples[first + at] - emphasis_.weight * before);
     }
     fft_.fwd(spectrum_, frame_);
     for (std::size_t filter = 0; filter < filters_.size(); ++filter) {
@@ -87,12 +95,13 @@ class Cepstrum {
       const double hertz = static_cast<double>(bin) * rate / size;
       const double height = std::min((hertz - low) / (peak - low), (high - hertz) / (high - peak));
       if (height <= 0) continue;
-      const double tilt = emphasis_gain(hertz, own_rate) / emphasis_gain(hertz, rate);
+      const double tilt = Emphasis{usual_emphasis, own_rate}.gain(hertz) / emphasis_.gain(hertz);
       filter.emplace_back(bin, height * tilt * own_rate / rate / size);
     }
     return filter;
   }
 
+  Emphasis emphasis_;
   std::vector<double> taper_;
   std::vector<double> frame_;  ///< Ends in zeros.
   std::vector<Filter> filters_;
@@ -141,7 +150,12 @@ Matrix mfcc(const Audio& audio, const FrontEnd& front_end) {
   while (first_of(frames) + cepstrum.width() <= samples.size()) ++frames;
   Matrix rows = Matrix::filled(frames, front_end.coefficients, 0);
   for (std::size_t frame = 0; frame < frames; ++frame) {
-    cepstrum.analyse(samples, first_of(frame), rows.row(frame));
+    const auto own = samples.subspan(first_of(frame), cepstrum.width());
+    if (std::ranges::all_of(own, [](double sample) { return sample == 0; })) {
+      std::ranges::fill(rows.row(frame), not_a_number);
+    } else {
+      cepstrum.analyse(samples, first_of(frame), rows.row(frame));
+    }
   }
   return rows;
 }

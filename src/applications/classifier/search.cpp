@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <deque>
 
 #include "applications/classifier/held_out.hpp"
@@ -12,8 +13,11 @@ namespace {
 
 constexpr std::array<std::size_t, 7> state_ladder = {2, 3, 4, 6, 8, 12, 16};
 constexpr std::size_t probing_states = 4;
-constexpr std::size_t most_unasked_mixtures = 8;
+constexpr std::size_t most_unasked_mixtures = 4;
 constexpr std::size_t least_rows_for_deltas = 5;
+constexpr std::size_t most_unasked_joint_columns = 128;
+constexpr double most_unasked_runs = 1e5;  ///< Of a symbol with its lags.
+constexpr std::size_t least_rows_per_lag = 10;
 constexpr std::size_t guessed_rows_per_state = 5;
 
 template <class Value>
@@ -38,19 +42,23 @@ class ShapeSearch {
               options_.covariance.value_or(Covariance::diagonal),
               options_.mixtures.value_or(1),
               trainer.has_gaussian() ? options_.deltas.value_or(0) : 0,
-              options_.floor.value_or(ClassShape().floor)} {}
+              options_.floor.value_or(ClassShape().floor),
+              options_.lags.value_or(0)} {}
 
   ShapeChoice run() {
     if (held_out_.count() < 2) return {guess()};
     const bool either = !options_.topology && !held_out_.cut() && length_ > 1;
     climb(either && follows_a_course() ? Topology::left_right : best_.topology);
     if (trainer_.has_gaussian()) vary_gaussians();
-    if (!options_.floor && trainer_.has_numbers()) doubt(with_part(best_, &ClassShape::floor, 0.0));
+    if (!options_.lags && trainer_.alphabet() > 1) add_lags();
+    if (!options_.floor && trainer_.alphabet() == 0)
+      doubt(with_part(best_, &ClassShape::floor, 0.0));
     if (either) try_other_topology();
     refine_states();
     while (!options_.mixtures && trainer_.has_gaussian() &&
            best_.mixtures < most_unasked_mixtures &&
-           doubt(with_part(best_, &ClassShape::mixtures, 2 * best_.mixtures))) {
+           consider(with_part(best_, &ClassShape::mixtures, 2 * best_.mixtures),
+                    &Verdict::errs_less)) {
     }
     ShapeChoice choice{best_, verdicts_.empty() ? 0 : held_out_.count()};
     for (const Verdict& verdict : verdicts_) choice.trials.push_back(verdict.trial);
@@ -129,9 +137,20 @@ class ShapeSearch {
         consider(with_part(best_, &ClassShape::deltas, order));
       }
     }
-    if (options_.covariance || trainer_.data(best_.deltas).columns() == 1) return;
+    const std::size_t columns = trainer_.data(best_.deltas).columns();
+    if (options_.covariance || columns == 1 || columns > most_unasked_joint_columns) return;
     if (best_.states > 1) consider(with_part(best_, &ClassShape::covariance, Covariance::tied));
     consider(with_part(best_, &ClassShape::covariance, Covariance::full));
+  }
+
+  /// A symbol's predecessors often say more than any hidden state, so they begin from the fewest.
+  void add_lags() {
+    ClassShape shape = sized(options_.topology.value_or(Topology::ergodic), 1);
+    for (std::size_t failures = 0; failures < 2;) {
+      const double runs = std::pow(trainer_.alphabet(), ++shape.lags + 1);
+      if (runs > most_unasked_runs || length_ < least_rows_per_lag * shape.lags) return;
+      failures = consider(shape, &Verdict::errs_less) ? 0 : failures + 1;
+    }
   }
 
   void try_other_topology() {

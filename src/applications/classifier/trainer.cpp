@@ -168,8 +168,13 @@ Trainer::Trainer(const Sequences& data, const Classes& classes, const Classifier
   }
 }
 
-bool Trainer::has_numbers() const {
-  return !std::ranges::all_of(features_[0]->columns, &ColumnProfile::symbolic);
+double Trainer::alphabet() const {
+  double symbols = 0;
+  for (const ColumnProfile& column : features_[0]->columns) {
+    if (!column.symbolic()) return 0;
+    symbols = std::max(symbols, column.most.value + 1);
+  }
+  return symbols;
 }
 
 const Trainer::Features& Trainer::features(std::size_t order) {
@@ -181,6 +186,7 @@ const Trainer::Features& Trainer::features(std::size_t order) {
              .schema = options_.schema,
              .seed = options_.seed,
              .threads = options_.threads};
+  options.schema.states.clear();
   options.schema.columns = deltas(order).extend(options_.schema.columns);
   if (order > 0) {
     options.emissions.families.assign(data.columns(), "gaussian");
@@ -204,6 +210,7 @@ std::vector<ClassModel> Trainer::train(const ClassShape& shape, const Portion& p
   shared.topology = shape.topology;
   shared.emissions.covariance = shape.covariance;
   shared.emissions.mixtures = shape.mixtures;
+  shared.emissions.lags = shape.lags;
   // The alphabets and ranges are those of all the data, so each class can take what any can.
   const training::Specification pooled(all.data.sequences(), shared, shape.states, all.columns);
   shared.init = pooled.reference();

@@ -30,7 +30,8 @@ class Trainer {
   const Portion& whole() const { return whole_; }
   Deltas deltas(std::size_t order) const { return {order, order == 0 ? Columns() : gaussian_}; }
   bool has_gaussian() const { return !gaussian_.empty(); }
-  bool has_numbers() const;
+  /// The most symbols of any column if all are of symbols, and otherwise 0.
+  double alphabet() const;
   /// With deltas up to this order.
   const Sequences& data(std::size_t order) { return features(order).data.sequences(); }
 

@@ -13,7 +13,33 @@ namespace {
 
 /// With which a word whose model has no end of its own ends after any row.
 constexpr double word_end_chance = 0.02;
-constexpr double most_word_penalty = 500;
+constexpr double word_penalty_per_column = 2;
+constexpr double most_word_penalty = 400;
+
+/// A word may end in any state, which in a loop lets its first few rows explain any noise. So each
+/// end is made rarer by a high power of how much rarer it is than the likeliest, but never
+/// impossible.
+Hmm with_firm_end(const Hmm& chain) {
+  constexpr double power = 40;
+  constexpr double least = 1e-100;
+  const Transitions& moves = chain.transitions();
+  const std::size_t end = chain.states();
+  double likeliest = 0;
+  for (std::size_t state = 0; state < end; ++state)
+    likeliest = std::max(likeliest, moves(state, end));
+  std::vector<double> weights(moves.weights().begin(), moves.weights().end());
+  for (std::size_t state = 0; state < end; ++state) {
+    const double loose = moves(state, end);
+    if (loose == 0 || loose == likeliest) continue;
+    const double firm = std::max(loose * std::pow(loose / likeliest, power), least);
+    for (auto entry = moves.offsets()[state]; entry < moves.offsets()[state + 1]; ++entry) {
+      weights[entry] *=
+          moves.destinations()[entry] == end ? firm / loose : (1 - firm) / (1 - loose);
+    }
+  }
+  return chain.with({chain.start().begin(), chain.start().end()}, moves.with_weights(weights),
+                    chain.emissions());
+}
 
 /// The classes as words. Their chains are joined without emissions and then tied to one stack of
 /// them, so a word costs one density for each state however often a transcript has it.
@@ -22,12 +48,14 @@ class Lexicon {
   explicit Lexicon(const Classifier& classifier) {
     std::vector<EmissionsPtr> emissions;
     for (const auto& [name, prior, model] : classifier.classes()) {
-      if (model.structure() || model.start().size() > model.states() + 1) {
-        fail("the model of \"{}\" has a structure or silent states, so it cannot be a word", name);
+      if (model.structure() || model.lags() > 0 || model.start().size() > model.states() + 1) {
+        fail("the model of \"{}\" has lags, a structure or silent states, which a word may not",
+             name);
       }
       const std::size_t states = model.states();
       const Hmm bare = model.named({}).with(categorical(Matrix::filled(states, 1, 1)));
-      chains_.push_back(bare.plain() ? with_end(bare, std::vector(states, word_end_chance)) : bare);
+      chains_.push_back(bare.plain() ? with_end(bare, std::vector(states, word_end_chance))
+                                     : with_firm_end(bare));
       firsts_.push_back(firsts_.back() + states);
       emissions.push_back(model.emissions());
     }
@@ -102,11 +130,14 @@ std::vector<std::size_t> words_named(const Classifier& classifier,
 
 }  // namespace
 
-std::vector<Words> recognise(const Classifier& classifier, const Sequences& data, double penalty,
-                             Execution execution) {
+std::vector<Words> recognise(const Classifier& classifier, const Sequences& data,
+                             std::optional<double> penalty, Execution execution) {
   classification::check_columns(classifier, data);
-  if (!(penalty >= 0 && penalty <= most_word_penalty)) {
-    fail("the penalty is {}; it must be from 0 to {}", penalty, most_word_penalty);
+  const auto columns = static_cast<double>(classifier.classes().front().model.columns());
+  const double cost =
+      penalty.value_or(std::min(word_penalty_per_column * columns, most_word_penalty));
+  if (!(cost >= 0 && cost <= most_word_penalty)) {
+    fail("the penalty is {}; it must be from 0 to {}", cost, most_word_penalty);
   }
   const Lexicon lexicon(classifier);
   std::vector<Piece> pieces;
@@ -115,7 +146,7 @@ std::vector<Words> recognise(const Classifier& classifier, const Sequences& data
     words.push_back(words.size());
     pieces.push_back(lexicon.piece(words.back(), words.back(), one.prior));
   }
-  const double again = std::exp(-penalty) / 2;
+  const double again = std::exp(-cost) / 2;
   const classification::Extended extended(data, classifier.input().deltas);
   const std::vector<Lexicon::Place> path =
       lexicon.decode(in_loop(in_parallel(pieces), again), words, extended.sequences(), execution);

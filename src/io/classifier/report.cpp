@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/fail.hpp"
 #include "io/csv_text.hpp"
@@ -27,7 +29,19 @@ json::Members shape_members(const ClassShape& shape) {
           {"covariance", json::text(name_of(shape.covariance))},
           {"mixtures", std::to_string(shape.mixtures)},
           {"deltas", std::to_string(shape.deltas)},
-          {"floor", json::number(shape.floor)}};
+          {"floor", json::number(shape.floor)},
+          {"lags", std::to_string(shape.lags)}};
+}
+
+/// A missing value is an empty cell.
+void append_cells(std::string& text, std::span<const double> values) {
+  for (const double value : values) {
+    if (std::isnan(value)) {
+      text += ',';
+    } else {
+      io::append_number(text, value, ',');
+    }
+  }
 }
 
 std::string percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
@@ -62,14 +76,21 @@ std::string summary(const Classifier& classifier) {
 std::string summary(const ClassifierFit& fit) {
   std::string text = summary(fit.classifier);
   if (fit.trials.empty()) return text;
+  const std::vector<Column>& columns = fit.classifier.schema().columns;
+  const bool numbers = std::ranges::any_of(columns, [](auto& one) { return one.symbols.empty(); });
   io::Grid grid;
-  grid.add({"Topology", "states", "covariance", "mixtures", "deltas", "floor", "errors",
-            "soft error", ""});
+  const auto add = [&](std::vector<std::string> cells) {
+    // The covariance, the deltas and the floor are for numbers, and the lags are for symbols.
+    cells.erase(cells.begin() + (numbers ? 6 : 3), cells.begin() + (numbers ? 7 : 6));
+    grid.add(std::move(cells));
+  };
+  add({"Topology", "states", "mixtures", "covariance", "deltas", "floor", "lags", "errors",
+       "soft error", ""});
   for (const auto& [shape, errors, soft_error] : fit.trials) {
-    grid.add({name_of(shape.topology), std::to_string(shape.states), name_of(shape.covariance),
-              std::to_string(shape.mixtures), std::to_string(shape.deltas),
-              json::number(shape.floor), std::to_string(errors), percent(soft_error),
-              shape == fit.shape ? "chosen" : ""});
+    add({name_of(shape.topology), std::to_string(shape.states), std::to_string(shape.mixtures),
+         name_of(shape.covariance), std::to_string(shape.deltas), json::number(shape.floor),
+         std::to_string(shape.lags), std::to_string(errors), percent(soft_error),
+         shape == fit.shape ? "chosen" : ""});
   }
   return fmt::format("{}\nTried on {} held out:\n{}", text, fit.held_out, grid.text());
 }
@@ -130,11 +151,8 @@ void write_predictions(Output& output, const Classifier& classifier, const Datas
   for (std::size_t row = 0; row < data.ids().size(); ++row) {
     text +=
         io::csv_cell(data.ids()[row]) + ',' + io::csv_cell(classes[predictions.classes[row]]) + ',';
-    for (const double value : predictions.posteriors.row(row)) io::append_number(text, value, ',');
-    if (log_likelihoods) {
-      for (const double value : predictions.log_likelihoods.row(row))
-        io::append_number(text, value, ',');
-    }
+    append_cells(text, predictions.posteriors.row(row));
+    if (log_likelihoods) append_cells(text, predictions.log_likelihoods.row(row));
     text.back() = '\n';
     io::write_if_full(output, text);
   }
@@ -186,7 +204,7 @@ void write_features(Output& output, const Examples& examples, std::size_t order)
     if (!classes.names.empty()) lead += ',';
     for (auto row = sequences.offsets()[sequence]; row < sequences.offsets()[sequence + 1]; ++row) {
       text += lead;
-      for (const double value : values.row(row)) io::append_number(text, value, ',');
+      append_cells(text, values.row(row));
       text.back() = '\n';
       io::write_if_full(output, text);
     }
