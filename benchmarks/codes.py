@@ -42,8 +42,7 @@ if __name__ == "__main__":
     for length in 2048, 1_000_000:
         compare_speed(random, length)
     _, values = transmit(random, 100_000, 3)
-    print(
-        f"Posteriors: {0.1 / seconds(lambda: CODE.posteriors(values, sigma=0.7, threads=1)):.2f} Mbit/s"
-    )
+    took = seconds(lambda: CODE.posteriors(values, sigma=0.7, threads=1))
+    print(f"Posteriors: {0.1 / took:.2f} Mbit/s")
     for ebn0 in 1, 2, 3, 4:
         compare_errors(random, ebn0)

@@ -113,7 +113,7 @@ Command encode_command() {
       {"encode",
        "Encode a message",
        "  echo 1011 | onegin code encode - --polynomials 7,5",
-       {text("FILE", "FILE", coding->signal.path, "Zeros and ones; - is standard input"),
+       {text("DATA", "FILE", coding->signal.path, "Zeros and ones; - is standard input"),
         coding->frame_option()}},
       coding, &Coding::encode);
 }
@@ -125,7 +125,7 @@ Command decode_signal_command() {
        "Find the likeliest message, or the probability of each bit",
        "  onegin code decode received.txt\n"
        "  onegin code decode values.txt --soft --posteriors --sigma 0.7",
-       {text("FILE", "FILE", coding->signal.path, "What was received; - is standard input"),
+       {text("DATA", "FILE", coding->signal.path, "What was received; - is standard input"),
         flag("--soft", coding->signal.soft, "Real values: positive for 0, negative for 1"),
         coding->frame_option(),
         flag("--posteriors", coding->posteriors, "CSV with the probabilities of each bit"),

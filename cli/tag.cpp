@@ -75,7 +75,7 @@ Command train_tagger_command() {
        "Learn a tagger from tagged sentences",
        "  onegin tag train train.tsv -o tagger.json\n"
        "  onegin tag train treebank.conllu --column xpos -o tagger.json",
-       {{"FILE", "FILE...", "Word TAB tag with a blank line after each sentence, or CoNLL-U",
+       {{"DATA", "FILE...", "Word TAB tag with a blank line after each sentence, or CoNLL-U",
          add_file, true},
         text("-o,--output", "FILE", tagging->output_path, "Save the tagger here")},
        [tagging] { tagging->train(); }});
@@ -89,7 +89,7 @@ Command predict_tags_command() {
        "  onegin tag predict tagger.json words.txt\n"
        "  onegin tag predict tagger.json treebank.conllu --conllu",
        {text("TAGGER", "FILE", tagging->tagger_path, "From onegin tag train"),
-        text("FILE", "FILE", tagging->path, "A word on each line, or CoNLL-U; tags are ignored"),
+        text("DATA", "FILE", tagging->path, "A word on each line, or CoNLL-U; tags are ignored"),
         output_option(tagging->output_path),
         flag("--conllu", tagging->conllu, "Write CoNLL-U, keeping the input's other fields")},
        [tagging] { tagging->predict(); }});
@@ -102,7 +102,7 @@ Command evaluate_tagger_command() {
        "Give the accuracy on known and unknown words",
        "  onegin tag evaluate tagger.json test.tsv",
        {text("TAGGER", "FILE", tagging->tagger_path, "From onegin tag train"),
-        text("FILE", "FILE", tagging->path, "Sentences with their right tags"),
+        text("DATA", "FILE", tagging->path, "Sentences with their right tags"),
         flag("--json", tagging->json, "One JSON object instead of the table")},
        [tagging] { tagging->evaluate(); }});
 }

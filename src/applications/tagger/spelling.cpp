@@ -84,6 +84,7 @@ TagTable fold_case(const TagTable& words) {
   return folded;
 }
 
+// The names are listed in docs/tag.md. They are short because such keys are found much faster.
 void Describer::describe(const Spelling& spelling, const Visit& visit) const {
   std::string name;
   const auto note = [&](std::initializer_list<std::string_view> parts, double strength = 1) {
@@ -91,18 +92,18 @@ void Describer::describe(const Spelling& spelling, const Visit& visit) const {
     for (const std::string_view part : parts) name += part;
     visit(name, strength);
   };
-  const std::string_view style = spelling.capitalised() ? "upper " : "lower ";
+  const std::string_view style = spelling.capitalised() ? "A" : "a";
   const Affixes affixes(spelling.lower);
   const std::size_t length = affixes.length();
 
   note({"any"});
-  note({style, "any"});
-  note({"shape ", spelling.shape});
-  note({style, "length ", std::to_string(std::min(length, longest_length))});
+  note({style});
+  note({"=", spelling.shape});
+  note({style, "#", std::to_string(std::min(length, longest_length))});
   for (std::size_t size = 1; size <= std::min(length, longest_suffix); ++size) {
-    note({"suffix ", affixes.last(size)});
-    if (size <= longest_cased_suffix) note({style, "suffix ", affixes.last(size)});
-    if (size <= longest_prefix) note({"prefix ", affixes.first(size)});
+    note({">", affixes.last(size)});
+    if (size <= longest_cased_suffix) note({style, ">", affixes.last(size)});
+    if (size <= longest_prefix) note({"<", affixes.first(size)});
   }
 
   // "Walk" is like "walk".
@@ -112,20 +113,20 @@ void Describer::describe(const Spelling& spelling, const Visit& visit) const {
   for (const auto& [tag, count] : any_case) {
     const double elsewhere = count - weight_of(own, tag);
     if (elsewhere > 0)
-      note({style, "variant ", parameters_.tags.texts()[tag]}, std::sqrt(elsewhere / others));
+      note({style, "~", parameters_.tags.texts()[tag]}, std::sqrt(elsewhere / others));
   }
-  if (others == 0) note({style, "alone"});
+  if (others == 0) note({style, "~"});
 
   // "walked" is "walk" with an ending.
   for (std::size_t size = 1; size <= longest_ending && size + shortest_stem <= length; ++size) {
     const std::string_view tag = usual_tag(affixes.first(length - size));
-    if (!tag.empty()) note({"stem ", tag, " + ", affixes.last(size)});
+    if (!tag.empty()) note({"+", tag, " ", affixes.last(size)});
   }
 
   // "sleepwalk" ends in "walk".
   for (std::size_t size = std::min(length, longest_head + 1); size-- > shortest_head;) {
     const std::string_view tag = usual_tag(affixes.last(size));
-    if (!tag.empty()) return note({"head ", tag});
+    if (!tag.empty()) return note({"&", tag});
   }
 }
 
