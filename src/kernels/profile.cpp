@@ -1,7 +1,6 @@
 #include "kernels/profile.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
@@ -18,38 +17,66 @@
 HWY_BEFORE_NAMESPACE();
 namespace onegin::kernels::HWY_NAMESPACE {
 
-/// One row of the forward recursion at a time.
+/// One sweep in progress.
 template <class Number>
-class StripedRows {
+class StripedSweep {
   using Striped = StripedProfile<Number>;
   using Full = hn::ScalableTag<Number>;
   using Values = hn::Vec<Full>;
   static constexpr Full full{};
   static constexpr std::size_t width = hn::MaxLanes(full);
+  static constexpr double rescaling = 0x1p24;
 
  public:
-  explicit StripedRows(const Striped& profile)
-      : profile_(profile), cells_(2 * profile.depth * width) {
+  StripedSweep(const StripedPair<Number>& both, const ProfileSweep& sweep)
+      : profile_(both[sweep.backward ? 1 : 0]),
+        sweep_(sweep),
+        cells_(2 * profile_.depth * width),
+        carry_(hn::Zero(full)) {
     std::fill_n(cells_.data(), cells_.size(), 0);
     for (std::size_t at = 0; at < 4 * width; ++at) {
       sources_[at] = (at - (std::size_t{1} << (at / width))) % width;
     }
   }
 
-  /// Takes a residue and the weight of beginning a domain at it. Returns that of ending one there,
-  /// which `by_node` receives node by node if `Itemised`.
+  /// Takes a residue. If `Itemised`, `by_node` receives the weight of finishing a domain at each.
+  template <bool Itemised = false>
+  HWY_INLINE void advance(Number* by_node = nullptr) {
+    const std::size_t position = sweep_.position(steps_++);
+    const auto begin = static_cast<Number>((before_ + after_) * sweep_.leave);
+    const double ended = 0.5 * next_row<Itemised>(sweep_.codes[position], begin, by_node);
+    before_ *= 1 - sweep_.leave;
+    after_ *= 1 - sweep_.leave;
+    if (sweep_.log_ratios != nullptr) {
+      sweep_.log_ratios[position] = static_cast<float>(std::log(ended / (before_ + after_)));
+    }
+    for (after_ += ended; after_ > rescaling;) rescale();
+  }
+
+  /// At least one residue must be left.
+  ProfileSum finish() {
+    while (steps_ + 1 < sweep_.codes.size()) advance();
+    const Scratch<Number> by_node(profile_.depth * width);
+    advance<true>(by_node.data());
+    const std::size_t best =
+        std::max_element(by_node.data(), by_node.data() + by_node.size()) - by_node.data();
+    return {std::log(after_) + rescalings_ * std::log(rescaling),
+            best % width * profile_.depth + best / width};
+  }
+
+ private:
+  /// From the weight of beginning a domain at this residue, that of finishing one there.
   template <bool Itemised>
-  HWY_INLINE Number step(std::uint8_t code, Number begin, Values& carry, Number* by_node) {
+  HWY_INLINE Number next_row(std::uint8_t code, Number begin, Number* by_node) {
     const std::size_t depth = profile_.depth;
     const Number* odds = &profile_.odds[code * depth * width];
     const Number* row = profile_.table.data();
     Number* cell = cells_.data();
     const Values begun = hn::Set(full, begin);
+    Values carry = carry_;
     // Nothing leads on from the last node, so what wraps round to the first lane is zero.
-    Values arriving =
-        rotate(hn::MulAdd(carry, field(row, (depth - 1) * Striped::fields + Striped::reach),
-                          field(cell, 2 * (depth - 1))),
-               0);
+    const Values last_reach = field(row, (depth - 1) * Striped::fields + Striped::reach);
+    Values arriving = rotate(hn::MulAdd(carry, last_reach, field(cell, 2 * (depth - 1))), 0);
     Values deleted = hn::Zero(full);
     Values ended = hn::Zero(full);
     for (std::size_t at = 0; at < depth; ++at, row += Striped::fields * width, cell += 2 * width) {
@@ -63,26 +90,29 @@ class StripedRows {
       hn::Store(hn::MulAdd(inserted, field(row, Striped::extend), matched), full, cell + width);
       deleted = hn::MulAdd(deleted, field(row, Striped::pass),
                            hn::Mul(matched, field(row, Striped::open)));
-      ended = hn::MulAdd(matched, field(row, Striped::exit), ended);
-      if (Itemised)
-        hn::Store(hn::Mul(matched, field(row, Striped::exit)), full, by_node + at * width);
+      const Values exit = field(row, Striped::exit);
+      ended = hn::MulAdd(matched, exit, ended);
+      if (Itemised) hn::Store(hn::Mul(matched, exit), full, by_node + at * width);
     }
     carry = rotate(deleted, 0);
     for (std::size_t leap = 0; leap * width < profile_.leaps.size(); ++leap) {
       carry = hn::MulAdd(rotate(carry, leap), field(profile_.leaps.data(), leap), carry);
     }
+    carry_ = carry;
     return hn::GetLane(hn::SumOfLanes(full, ended));
   }
 
-  void scale(Number factor, Values& carry) {
-    const Values by = hn::Set(full, factor);
-    carry = hn::Mul(carry, by);
+  HWY_INLINE void rescale() {
+    const Values factor = hn::Set(full, 1 / rescaling);
+    carry_ = hn::Mul(carry_, factor);
     for (std::size_t at = 0; at < cells_.size(); at += width) {
-      hn::Store(hn::Mul(field(&cells_[at], 0), by), full, &cells_[at]);
+      hn::Store(hn::Mul(field(&cells_[at], 0), factor), full, &cells_[at]);
     }
+    before_ = before_ > 1e-200 ? before_ / rescaling : 0;
+    after_ /= rescaling;
+    ++rescalings_;
   }
 
- private:
   static HWY_INLINE Values field(const Number* from, std::size_t index) {
     return hn::Load(full, from + index * width);
   }
@@ -93,97 +123,51 @@ class StripedRows {
   }
 
   const Striped& profile_;
-  /// For each row: what leaves for the next match state, less the deletions that `carry` brings
+  ProfileSweep sweep_;
+  /// For each row: what leaves for the next match state, less the deletions that `carry_` brings
   /// from other lanes; and what the insert state will hold.
   Scratch<Number> cells_;
+  Values carry_;
   hwy::MakeSigned<Number> sources_[4 * width];
+  double before_ = 1;  ///< The weight of the flank before any domain.
+  double after_ = 0;
+  double rescalings_ = 0;
+  std::size_t steps_ = 0;
 };
 
+/// Each row waits for the scan and the sum of the one before, so two sweeps take turns.
 template <class Number>
-ProfileSum sum_striped(const StripedProfile<Number>& profile, const ProfileSweep& sweep) {
-  constexpr double rescaling = 0x1p24;
-  StripedRows<Number> rows(profile);
-  const Scratch<Number> by_node(profile.depth * profile.lanes);
-  auto carry = hn::Zero(hn::ScalableTag<Number>());
-  const double stay = 1 - sweep.leave;
-  double before = 1;  // In the flank before any domain.
-  double after = 0;
-  double rescalings = 0;
-  for (std::size_t at = 0; at < sweep.codes.size(); ++at) {
-    const auto begin = static_cast<Number>((before + after) * sweep.leave);
-    const double ended =
-        0.5 * (at + 1 < sweep.codes.size()
-                   ? rows.template step<false>(sweep.codes[at], begin, carry, nullptr)
-                   : rows.template step<true>(sweep.codes[at], begin, carry, by_node.data()));
-    before *= stay;
-    after *= stay;
-    if (sweep.growth != nullptr) {
-      sweep.growth[at] = static_cast<float>(std::log1p(ended / (before + after)));
+void sum_striped(const StripedPair<Number>& profile, std::span<const ProfileSweep> sweeps,
+                 ProfileSum* sums) {
+  std::vector<std::pair<std::size_t, std::size_t>> by_length;
+  for (std::size_t at = 0; at < sweeps.size(); ++at)
+    by_length.emplace_back(sweeps[at].codes.size(), at);
+  std::sort(by_length.rbegin(), by_length.rend());
+  for (std::size_t at = 0; at < sweeps.size(); at += 2) {
+    StripedSweep<Number> longer(profile, sweeps[by_length[at].second]);
+    if (at + 1 < sweeps.size()) {
+      StripedSweep<Number> shorter(profile, sweeps[by_length[at + 1].second]);
+      for (std::size_t step = 1; step < by_length[at + 1].first; ++step) {
+        longer.advance();
+        shorter.advance();
+      }
+      sums[by_length[at + 1].second] = shorter.finish();
     }
-    for (after += ended; after > rescaling; after /= rescaling, ++rescalings) {
-      rows.scale(1 / rescaling, carry);
-      before = before > 1e-200 ? before / rescaling : 0;
-    }
+    sums[by_length[at].second] = longer.finish();
   }
-  ProfileSum result{std::log(after) + rescalings * std::log(rescaling)};
-  if (!sweep.codes.empty()) {
-    const std::size_t best =
-        std::max_element(by_node.data(), by_node.data() + by_node.size()) - by_node.data();
-    result.last_node = best % profile.lanes * profile.depth + best / profile.lanes;
-  }
-  return result;
 }
 
-ProfileSum sum_floats(const StripedProfile<float>& profile, const ProfileSweep& sweep) {
-  return sum_striped(profile, sweep);
+void sum_floats(const StripedPair<float>& profile, std::span<const ProfileSweep> sweeps,
+                ProfileSum* sums) {
+  sum_striped(profile, sweeps, sums);
 }
 
-ProfileSum sum_doubles(const StripedProfile<double>& profile, const ProfileSweep& sweep) {
-  return sum_striped(profile, sweep);
+void sum_doubles(const StripedPair<double>& profile, std::span<const ProfileSweep> sweeps,
+                 ProfileSum* sums) {
+  sum_striped(profile, sweeps, sums);
 }
 
 std::size_t vector_bytes() { return hn::MaxLanes(hn::ScalableTag<std::uint8_t>()); }
-
-/// Follows `Count` vectors of diagonals, from `first`. A score of zero is held as -128, so that
-/// saturation is what lets a stretch begin afresh.
-template <std::size_t Count>
-int best_on_diagonals(const UngappedProfile& profile, std::span<const std::uint8_t> codes,
-                      std::size_t first) {
-  constexpr hn::ScalableTag<std::int8_t> bytes;
-  constexpr std::size_t width = hn::MaxLanes(bytes);
-  hn::Vec<decltype(bytes)> running[Count];
-  hn::Vec<decltype(bytes)> best[Count];
-  ONEGIN_UNROLL
-  for (std::size_t part = 0; part < Count; ++part)
-    best[part] = running[part] = hn::Set(bytes, -128);
-  std::size_t node = first;
-  for (const std::uint8_t code : codes) {
-    const std::int8_t* scores = &profile.scores[code * profile.stride + node];
-    ONEGIN_UNROLL
-    for (std::size_t part = 0; part < Count; ++part) {
-      running[part] = hn::SaturatedAdd(running[part], hn::LoadU(bytes, scores + part * width));
-      best[part] = hn::Max(best[part], running[part]);
-    }
-    if (++node == profile.period) node = 0;
-  }
-  ONEGIN_UNROLL
-  for (std::size_t part = 1; part < Count; ++part) best[0] = hn::Max(best[0], best[part]);
-  std::int8_t each[width];
-  hn::StoreU(best[0], bytes, each);
-  return *std::max_element(each, each + width) + 128;
-}
-
-int best_ungapped(const UngappedProfile& profile, std::span<const std::uint8_t> codes) {
-  constexpr std::array sweeps{best_on_diagonals<1>, best_on_diagonals<2>, best_on_diagonals<3>,
-                              best_on_diagonals<4>, best_on_diagonals<5>};
-  static_assert(sweeps.size() == UngappedProfile::most_vectors);
-  int best = 0;
-  for (std::size_t first = 0; first < profile.period; first += sweeps.size() * vector_bytes()) {
-    const std::size_t left = divide_up(profile.period - first, vector_bytes());
-    best = std::max(best, sweeps[std::min(left, sweeps.size()) - 1](profile, codes, first));
-  }
-  return best;
-}
 
 }  // namespace onegin::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -194,7 +178,6 @@ namespace onegin::kernels {
 HWY_EXPORT(sum_floats);
 HWY_EXPORT(sum_doubles);
 HWY_EXPORT(vector_bytes);
-HWY_EXPORT(best_ungapped);
 
 template <class Number>
 StripedProfile<Number>::StripedProfile(const ProfileWeights& weights)
@@ -239,35 +222,21 @@ StripedProfile<Number>::StripedProfile(const ProfileWeights& weights)
   }
 }
 
-template <>
-ProfileSum StripedProfile<float>::sum(const ProfileSweep& sweep) const {
-  return ONEGIN_DISPATCH(sum_floats)(*this, sweep);
+template struct StripedProfile<float>;
+template struct StripedProfile<double>;
+
+std::vector<ProfileSum> sum_paths(const StripedPair<float>& profile,
+                                  std::span<const ProfileSweep> sweeps) {
+  std::vector<ProfileSum> sums(sweeps.size());
+  ONEGIN_DISPATCH(sum_floats)(profile, sweeps, sums.data());
+  return sums;
 }
 
-template <>
-ProfileSum StripedProfile<double>::sum(const ProfileSweep& sweep) const {
-  return ONEGIN_DISPATCH(sum_doubles)(*this, sweep);
-}
-
-template class StripedProfile<float>;
-template class StripedProfile<double>;
-
-UngappedProfile::UngappedProfile(const Matrix& odds)
-    : period(odds.columns() + 1),
-      stride(period + most_vectors * ONEGIN_DISPATCH(vector_bytes)()),
-      scores(odds.rows() * stride, -128) {
-  for (std::size_t code = 0; code < odds.rows(); ++code) {
-    std::int8_t* row = &scores[code * stride];
-    for (std::size_t node = 0; node < odds.columns(); ++node) {
-      const double score = std::round(units_per_bit * std::log2(odds(code, node)));
-      row[node] = static_cast<std::int8_t>(std::clamp(score, -128.0, 127.0));
-    }
-    for (std::size_t at = period; at < stride; ++at) row[at] = row[at - period];
-  }
-}
-
-double UngappedProfile::best(std::span<const std::uint8_t> codes) const {
-  return ONEGIN_DISPATCH(best_ungapped)(*this, codes) / units_per_bit;
+std::vector<ProfileSum> sum_paths(const StripedPair<double>& profile,
+                                  std::span<const ProfileSweep> sweeps) {
+  std::vector<ProfileSum> sums(sweeps.size());
+  ONEGIN_DISPATCH(sum_doubles)(profile, sweeps, sums.data());
+  return sums;
 }
 
 }  // namespace onegin::kernels

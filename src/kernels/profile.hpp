@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -31,27 +32,28 @@ struct ProfileWeights {
 };
 
 struct ProfileSweep {
-  std::span<const std::uint8_t> codes;
+  std::span<const std::uint8_t> codes;  ///< Not empty.
   double leave = 0;  ///< The probability that a flank stops, rather than takes another residue.
-  /// Null, or receives for each residue the log of the factor by which the domains that end there
-  /// raise the weight of being in a flank.
-  float* growth = nullptr;
+  bool backward = false;
+  /// Null, or receives for each residue the log of the weight of the domains that the sweep
+  /// finishes there, over that of the flanks that take the residue.
+  float* log_ratios = nullptr;
+
+  /// Of the residue that this step takes.
+  std::size_t position(std::size_t step) const { return backward ? codes.size() - 1 - step : step; }
 };
 
 struct ProfileSum {
   double log_weight = 0;  ///< Of the paths that have a domain and end in a flank.
-  /// Where a domain that ends at the last residue most probably does.
+  /// Where a domain most probably finishes if it does at the last step, counted as the sweep goes.
   std::size_t last_node = 0;
 };
 
-/// The forward recursion in `Number`, which is float or double and must have the range for the
-/// weights. Each lane takes a run of nodes, and deletions across lanes are added by a scan.
+/// Weights in a `Number` that has the range for them. Each lane takes a run of nodes, and deletions
+/// from one lane into others are added by a scan.
 template <class Number>
-class StripedProfile {
- public:
+struct StripedProfile {
   explicit StripedProfile(const ProfileWeights& weights);
-
-  ProfileSum sum(const ProfileSweep& sweep) const;
 
   /// `reach` is the weight of deleting from a lane's first node through this one, into a match.
   enum Field { entry, exit, match, insert, extend, open, pass, close, reach, fields };
@@ -63,27 +65,14 @@ class StripedProfile {
   Buffer<Number> leaps;  ///< [n][lane]: of deleting through the 2^n lanes before.
 };
 
-template <>
-ProfileSum StripedProfile<float>::sum(const ProfileSweep& sweep) const;
-template <>
-ProfileSum StripedProfile<double>::sum(const ProfileSweep& sweep) const;
+/// For sweeps forward and backward.
+template <class Number>
+using StripedPair = std::array<StripedProfile<Number>, 2>;
 
-/// Finds the best-scoring stretch without gaps, in 8-bit arithmetic.
-class UngappedProfile {
- public:
-  explicit UngappedProfile(const Matrix& odds);
-
-  /// In bits. It stops rising at `ceiling`.
-  double best(std::span<const std::uint8_t> codes) const;
-
-  static constexpr double units_per_bit = 4;
-  static constexpr double ceiling = 255 / units_per_bit;
-  static constexpr std::size_t most_vectors = 5;  ///< Of diagonals, in one sweep.
-
-  /// The nodes and then a barrier, repeated along each code's row so that diagonals wrap around.
-  std::size_t period;
-  std::size_t stride;
-  std::vector<std::int8_t> scores;
-};
+/// The forward recursion, with a sum for each sweep.
+std::vector<ProfileSum> sum_paths(const StripedPair<float>& profile,
+                                  std::span<const ProfileSweep> sweeps);
+std::vector<ProfileSum> sum_paths(const StripedPair<double>& profile,
+                                  std::span<const ProfileSweep> sweeps);
 
 }  // namespace onegin::kernels

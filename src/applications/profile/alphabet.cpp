@@ -114,13 +114,19 @@ Molecule guess_molecule(std::span<const NamedSequence> sequences) {
   return count("U") > count("T") ? Molecule::rna : Molecule::dna;
 }
 
-double mean_information(const Matrix& match, const Alphabet& alphabet) {
-  double total = 0;
-  for (std::size_t at = 0; at < match.values().size(); ++at) {
-    const double probability = match.values()[at];
-    total += times_log(probability, probability / alphabet.background()[at % alphabet.size()]);
+std::vector<double> information(const Matrix& match, const Alphabet& alphabet) {
+  std::vector<double> bits(match.rows());
+  for (std::size_t node = 0; node < match.rows(); ++node) {
+    for (std::size_t at = 0; at < alphabet.size(); ++at) {
+      bits[node] += times_log(match(node, at), match(node, at) / alphabet.background()[at]) /
+                    std::numbers::ln2;
+    }
   }
-  return total / std::numbers::ln2 / static_cast<double>(match.rows());
+  return bits;
+}
+
+double mean_information(const Matrix& match, const Alphabet& alphabet) {
+  return sum(information(match, alphabet)) / static_cast<double>(match.rows());
 }
 
 }  // namespace onegin::profile

@@ -61,7 +61,8 @@ inline bool is_gap(char letter) {
 
 Molecule guess_molecule(std::span<const NamedSequence> sequences);
 
-/// Of the match states against the background, in bits for each.
+/// Of each match state against the background, in bits.
+std::vector<double> information(const Matrix& match, const Alphabet& alphabet);
 double mean_information(const Matrix& match, const Alphabet& alphabet);
 
 }  // namespace onegin::profile

@@ -254,7 +254,7 @@ Estimated estimate(const MultipleAlignment& alignment, const ProfileOptions& opt
   for (std::size_t node = 0; node <= nodes; ++node) {
     std::copy_n(alphabet.background().begin(), alphabet.size(), result.insert.row(node).begin());
   }
-  return {std::move(result), std::move(weights)};
+  return {std::move(result), std::move(weights), columns};
 }
 
 }  // namespace profile

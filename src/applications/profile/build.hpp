@@ -17,6 +17,7 @@ inline constexpr std::array<std::size_t, 4> move_groups{
 struct Estimated {
   ProfileParameters parameters;  ///< Not calibrated.
   std::vector<double> weights;   ///< Of the rows; they average 1, but for those with no residue.
+  std::vector<bool> columns;     ///< Whether each is a match column.
 };
 
 Estimated estimate(const MultipleAlignment& alignment, const ProfileOptions& options);

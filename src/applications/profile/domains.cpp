@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
+#include <tuple>
 
 #include "base/numbers.hpp"
 
@@ -14,40 +14,46 @@ namespace {
 struct Borders {
   std::vector<float> begins;
   std::vector<float> ends;
-  std::vector<float> breaks;  ///< That no domain has both this residue and the next.
+  std::vector<float> goes_on;  ///< That one domain has both this residue and the next.
 
-  float inside(std::size_t at) const { return 1 - breaks[at] + ends[at]; }
+  float inside(std::size_t at) const { return goes_on[at] + ends[at]; }
 };
 
-/// The probability of a break is the product of the two sweeps' flank weights, so from one residue
-/// to the next it changes by the ratio of their growths.
+/// The probability that no domain spans two residues is the product of the two sweeps' flank
+/// weights between them, so from one place to the next it changes by the ratio of their growths.
 Borders borders_from(std::vector<float> forward, std::vector<float> backward) {
-  std::reverse(backward.begin(), backward.end());
-  // The totals differ only by rounding, which would add up along megabases of repeats.
-  const double total = std::accumulate(backward.begin(), backward.end(), 0.0);
-  const double balance =
-      total > 0 ? std::accumulate(forward.begin(), forward.end(), 0.0) / total : 1;
-  std::vector<float> breaks(forward.size());
-  double log_break = 0;
-  for (std::size_t at = 0; at < breaks.size(); ++at) {
-    log_break += forward[at] - balance * backward[at];
-    breaks[at] = std::exp(static_cast<float>(log_break));
-    forward[at] = breaks[at] * (1 - std::exp(-forward[at]));
-    backward[at] = (at > 0 ? breaks[at - 1] : 1) * (1 - std::exp(-backward[at]));
+  // Where a domain is very improbable only the proportions matter, and they must not underflow.
+  const double lift = std::max(0.0F, -15 - *std::max_element(forward.begin(), forward.end()));
+  // Returns the log of the growth, and leaves in place of the log ratio the domains' share.
+  const auto growth = [&](float& value) {
+    const double log_ratio = value + lift;
+    const double factor = 1 + std::exp(std::min(log_ratio, 40.0));
+    value = static_cast<float>(1 - 1 / factor);
+    return std::max(log_ratio, std::log(factor));
+  };
+  std::vector<float> goes_on(forward.size());
+  double log_apart = 0;
+  double apart = 1;
+  for (std::size_t at = 0; at < goes_on.size(); ++at) {
+    log_apart = std::min(0.0, log_apart + growth(forward[at]) - growth(backward[at]));
+    backward[at] *= static_cast<float>(apart);
+    apart = std::exp(log_apart);
+    forward[at] *= static_cast<float>(apart);
+    goes_on[at] = static_cast<float>(1 - apart);
   }
-  return {std::move(backward), std::move(forward), std::move(breaks)};
+  return {std::move(backward), std::move(forward), std::move(goes_on)};
 }
 
 /// Whether one domain ends at this residue of a run and another follows at once. The exact place is
 /// seldom certain, so the probabilities within `reach` are pooled at their peak.
 bool is_junction(const Borders& borders, std::size_t at, std::size_t first, std::size_t last,
                  std::size_t reach) {
-  if (borders.breaks[at] * static_cast<float>(2 * reach + 1) < 0.5) return false;
+  if ((1 - borders.goes_on[at]) * static_cast<float>(2 * reach + 1) < 0.5) return false;
   float ends = 0;
   float begins = 0;
   for (std::size_t near = at - std::min(reach, at - first); near <= at + reach && near < last;
        ++near) {
-    if (borders.breaks[near] > borders.breaks[at]) return false;
+    if (borders.goes_on[near] < borders.goes_on[at]) return false;
     ends += borders.ends[near];
     begins += borders.begins[near + 1];
   }
@@ -56,7 +62,7 @@ bool is_junction(const Borders& borders, std::size_t at, std::size_t first, std:
 
 /// The runs of residues that are probably in a domain, cut at their junctions.
 std::vector<ProfileDomain> stretches(const Borders& borders, std::size_t nodes) {
-  const std::size_t length = borders.breaks.size();
+  const std::size_t length = borders.ends.size();
   const std::size_t reach = std::min<std::size_t>(nodes / 4, 25);
   float level = 0;
   for (std::size_t at = 0; at < length; ++at) level = std::max(level, borders.inside(at) / 2);
@@ -84,34 +90,25 @@ double bias_bits(double log_odds) {
 }  // namespace
 
 DomainFinder::DomainFinder(const ProfileParameters& profile, SearchMode mode)
-    : mode_(mode),
-      weights_(search_weights(profile, mode)),
-      forward_(make_sweeper(weights_)),
-      backward_(make_sweeper(reversed(weights_))) {}
+    : mode_(mode), weights_(search_weights(profile, mode)), sweeper_(make_sweeper(weights_)) {}
 
 Decoding DomainFinder::decode(Codes codes) const {
   const std::size_t nodes = weights_.links.size();
   const Flanks flanks(codes.size());
-  const std::vector<Code> turned(codes.rbegin(), codes.rend());
   std::vector<float> ahead(codes.size());
   std::vector<float> behind(codes.size());
-  forward_({codes, flanks.leave(), ahead.data()});
-  backward_({turned, flanks.leave(), behind.data()});
+  sweeper_(std::array<ProfileSweep, 2>{{{codes, flanks.leave(), false, ahead.data()},
+                                        {codes, flanks.leave(), true, behind.data()}}});
   Decoding result{stretches(borders_from(std::move(ahead), std::move(behind)), nodes)};
   double composition = 0;
   for (ProfileDomain& domain : result.domains) {
-    const std::size_t size = domain.end + 1 - domain.start;
-    const Codes own = codes.subspan(domain.start - 1, size);
-    const ProfileSum sum = forward_({own, flanks.leave()});
-    domain.bits = flanks.bits(sum.log_weight, size);
-    domain.profile_start = 1;
-    domain.profile_end = nodes;
-    if (mode_ == SearchMode::local) {
-      const Codes back = Codes(turned).subspan(codes.size() - domain.end, size);
-      const std::size_t from = nodes - backward_({back, flanks.leave()}).last_node;
-      domain.profile_start = std::min(from, sum.last_node + 1);
-      domain.profile_end = std::max(from, sum.last_node + 1);
-    }
+    const Codes own = codes.subspan(domain.start - 1, domain.end + 1 - domain.start);
+    const std::vector<ProfileSum> sums = sweeper_(
+        std::array<ProfileSweep, 2>{{{own, flanks.leave(), false}, {own, flanks.leave(), true}}});
+    domain.bits = flanks.bits(sums[0].log_weight, own.size());
+    const std::size_t first = mode_ == SearchMode::local ? nodes - sums[1].last_node : 1;
+    const std::size_t last = mode_ == SearchMode::local ? sums[0].last_node + 1 : nodes;
+    std::tie(domain.profile_start, domain.profile_end) = std::minmax(first, last);
     const double log_odds = composition_log_odds(own, domain);
     domain.bias = bias_bits(log_odds);
     composition += log_odds;

@@ -18,7 +18,7 @@ class DomainFinder {
   DomainFinder(const ProfileParameters& profile, SearchMode mode);
 
   const ProfileWeights& weights() const { return weights_; }
-  const Sweeper& forward() const { return forward_; }
+  const Sweeper& sweeper() const { return sweeper_; }
 
   Decoding decode(Codes codes) const;
 
@@ -27,8 +27,7 @@ class DomainFinder {
 
   SearchMode mode_;
   ProfileWeights weights_;
-  Sweeper forward_;
-  Sweeper backward_;
+  Sweeper sweeper_;
 };
 
 }  // namespace onegin::profile

@@ -75,8 +75,9 @@ double bits_below_one(std::span<const double> logs) {
 
 template <class Number>
 Sweeper striped_sweeper(const ProfileWeights& weights) {
-  return [striped = kernels::StripedProfile<Number>(weights)](const ProfileSweep& sweep) {
-    return striped.sum(sweep);
+  using Striped = kernels::StripedProfile<Number>;
+  return [both = std::array{Striped(weights), Striped(reversed(weights))}](auto sweeps) {
+    return kernels::sum_paths(both, sweeps);
   };
 }
 
@@ -130,15 +131,20 @@ Sweeper make_sweeper(const ProfileWeights& weights) {
 }
 
 double Flanks::bits(double log_weight, std::size_t swept) const {
-  if (swept == 0) return -infinity;
   const double rest = (length_ - static_cast<double>(swept)) * std::log1p(-leave());
   const double null = -length_ * std::log1p(1 / length_) - std::log(length_ + 1);
   return (log_weight + rest + std::log(leave()) - null) / std::numbers::ln2;
 }
 
-double forward_bits(const Sweeper& sweeper, Codes codes) {
-  const Flanks flanks(codes.size());
-  return flanks.bits(sweeper({codes, flanks.leave()}).log_weight, codes.size());
+std::vector<double> forward_bits(const Sweeper& sweeper, std::span<const Codes> sequences) {
+  std::vector<ProfileSweep> sweeps;
+  for (const Codes codes : sequences) sweeps.push_back({codes, Flanks(codes.size()).leave()});
+  std::vector<double> bits;
+  for (const ProfileSum& sum : sweeper(sweeps)) {
+    const std::size_t length = sequences[bits.size()].size();
+    bits.push_back(Flanks(length).bits(sum.log_weight, length));
+  }
+  return bits;
 }
 
 double ungapped_bits(const kernels::UngappedProfile& profile, Codes codes) {

@@ -5,6 +5,7 @@
 
 #include "applications/profile/alphabet.hpp"
 #include "kernels/profile.hpp"
+#include "kernels/ungapped.hpp"
 
 // The model of a search, which in local mode is that of HMMER3 (Eddy 2008): domains of the profile
 // between flanks of background residues, whose mean length follows that of the sequence.
@@ -16,11 +17,11 @@ using kernels::ProfileSweep;
 using kernels::ProfileWeights;
 
 ProfileWeights search_weights(const ProfileParameters& profile, SearchMode mode);
-/// For sequences that are read from their ends.
+/// For sweeps backward.
 ProfileWeights reversed(const ProfileWeights& weights);
 
 /// The forward recursion in the narrowest numbers that are exact for these weights.
-using Sweeper = std::function<ProfileSum(const ProfileSweep&)>;
+using Sweeper = std::function<std::vector<ProfileSum>(std::span<const ProfileSweep>)>;
 Sweeper make_sweeper(const ProfileWeights& weights);
 
 /// The flanks and the null model of sequences of one length.
@@ -36,7 +37,8 @@ class Flanks {
   double length_;
 };
 
-double forward_bits(const Sweeper& sweeper, Codes codes);
+/// None of the sequences may be empty.
+std::vector<double> forward_bits(const Sweeper& sweeper, std::span<const Codes> sequences);
 /// The score of the best stretch without gaps, under a model that allows nothing else.
 double ungapped_bits(const kernels::UngappedProfile& profile, Codes codes);
 

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <iterator>
 #include <tuple>
+#include <utility>
 
 #include "applications/profile/domains.hpp"
 #include "applications/profile/significance.hpp"
@@ -35,14 +36,20 @@ struct SequenceBatch {
     names.clear();
     codes.clear();
     offsets = tasks = {0};
-    for (NamedSequence sequence; codes.size() + names.size() < batch_residues;) {
+    for (NamedSequence sequence; !full();) {
       if ((last = !source(sequence))) break;
-      if (codes.size() - offsets[tasks.back()] >= task_residues) tasks.push_back(names.size());
+      if (codes.size() - offsets[tasks.back()] + names.size() - tasks.back() >= task_residues)
+        tasks.push_back(names.size());
       alphabet.encode(sequence, codes);
       names.push_back(sequence.name);
       offsets.push_back(codes.size());
     }
     tasks.push_back(names.size());
+  }
+
+  /// It takes more residues if they are in too few sequences to keep threads busy.
+  bool full() const {
+    return codes.size() + names.size() >= (tasks.size() < 16 ? 64 : 1) * batch_residues;
   }
 
   Codes sequence(std::size_t at) const {
@@ -71,16 +78,29 @@ class BatchScan {
 
   /// More sequences can only raise an E-value, so these include all the eventual hits.
   std::vector<ProfileHit> run(std::size_t task) const {
+    const std::size_t first = batch_.tasks[task];
     std::vector<ProfileHit> hits;
-    for (std::size_t at = batch_.tasks[task]; at < batch_.tasks[task + 1]; ++at) {
-      const Codes codes = batch_.sequence(at);
-      ProfileHit hit{{.bits = -infinity}, {}, batch_.first + at, codes.size()};
-      add_strand(codes, false, hit);
-      if (strands_ == 2) add_strand(alphabet_.reverse_complement(codes), true, hit);
-      if (!options_.max && !significant(hit.bits, hit.length)) continue;
-      hit.sequence = batch_.names[at];
-      hits.push_back(std::move(hit));
+    std::vector<std::vector<Code>> complements;
+    std::vector<Codes> passed;
+    std::vector<std::pair<std::size_t, bool>> owners;
+    for (std::size_t at = first; at < batch_.tasks[task + 1]; ++at) {
+      Codes codes = batch_.sequence(at);
+      hits.push_back({{.bits = -infinity}, {}, batch_.first + at, codes.size()});
+      for (std::size_t strand = 0; strand < strands_ && !codes.empty(); ++strand) {
+        if (strand == 1) codes = complements.emplace_back(alphabet_.reverse_complement(codes));
+        if (filter_ && ungapped_bits(*filter_, codes) < threshold_) continue;
+        passed.push_back(codes);
+        owners.emplace_back(at - first, strand == 1);
+      }
     }
+    const std::vector<double> bits = forward_bits(finder_.sweeper(), passed);
+    for (std::size_t at = 0; at < passed.size(); ++at) {
+      add_strand(passed[at], bits[at], owners[at].second, hits[owners[at].first]);
+    }
+    std::erase_if(hits, [&](const ProfileHit& hit) {
+      return !options_.max && !significant(hit.bits, hit.length);
+    });
+    for (ProfileHit& hit : hits) hit.sequence = batch_.names[hit.index - batch_.first];
     return hits;
   }
 
@@ -89,9 +109,7 @@ class BatchScan {
     return bits > -infinity && significance_.log_probability(bits, length) <= log_limit_;
   }
 
-  void add_strand(Codes codes, bool reverse, ProfileHit& hit) const {
-    if (codes.empty() || (filter_ && ungapped_bits(*filter_, codes) < threshold_)) return;
-    const double bits = forward_bits(finder_.forward(), codes);
+  void add_strand(Codes codes, double bits, bool reverse, ProfileHit& hit) const {
     const Decoding decoding = significant(bits, codes.size()) ? finder_.decode(codes) : Decoding{};
     const double kept = options_.correct_bias ? 1 : 0;
     if (bits > hit.bits) static_cast<ProfileScore&>(hit) = {bits, kept * decoding.bias, 0, reverse};
@@ -99,8 +117,7 @@ class BatchScan {
       domain.bias *= kept;
       domain.reverse = reverse;
       if (reverse)
-        std::tie(domain.start, domain.end) =
-            std::pair(codes.size() + 1 - domain.end, codes.size() + 1 - domain.start);
+        domain.start = hit.length + 1 - std::exchange(domain.end, hit.length + 1 - domain.start);
       hit.domains.push_back(domain);
     }
   }

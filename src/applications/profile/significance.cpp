@@ -15,24 +15,33 @@ namespace {
 /// Stands for the score of a sequence that has no path, so that the fits stay finite.
 constexpr double lowest_bits = -1e6;
 
-/// From the highest down.
-std::vector<double> random_scores(Molecule molecule, std::size_t count, std::size_t length,
-                                  const std::function<double(Codes)>& score) {
-  // A table is several times as fast as Random::choose, which would cost more than the scoring.
-  constexpr std::size_t draws = 1 << 14;
-  std::vector<Code> table;
-  double below = 0;
-  for (const double frequency : Alphabet::of(molecule).background()) {
-    const Code code = table.empty() ? 0 : table.back() + 1;
-    table.resize(std::lround((below += frequency) * draws), code);
+class RandomSequences {
+ public:
+  RandomSequences(Molecule molecule, std::size_t count, std::size_t length)
+      : codes_(count * length) {
+    // A table is several times as fast as Random::choose, which would cost more than the scoring.
+    constexpr std::size_t draws = 1 << 14;
+    std::vector<Code> table;
+    double below = 0;
+    Code next = 0;
+    for (const double frequency : Alphabet::of(molecule).background()) {
+      table.resize(std::lround((below += frequency) * draws), next++);
+    }
+    Random random(0, length);
+    for (Code& code : codes_) code = table[random() % draws];
+    for (std::size_t at = 0; at < count; ++at) each_.emplace_back(&codes_[at * length], length);
   }
-  Random random(0, length);
-  std::vector<Code> codes(length);
-  std::vector<double> scores(count);
-  for (double& bits : scores) {
-    for (Code& code : codes) code = table[random() % draws];
-    bits = std::clamp(score(codes), lowest_bits, -lowest_bits);
-  }
+
+  std::span<const Codes> each() const { return each_; }
+
+ private:
+  std::vector<Code> codes_;
+  std::vector<Codes> each_;
+};
+
+/// From the highest down, and finite.
+std::vector<double> ranked(std::vector<double> scores) {
+  for (double& bits : scores) bits = std::clamp(bits, lowest_bits, -lowest_bits);
   std::sort(scores.rbegin(), scores.rend());
   return scores;
 }
@@ -52,19 +61,19 @@ ProfileCalibration calibrate(const ProfileParameters& profile) {
   const double slope = std::numbers::ln2 + 1.44 / std::max(information, 1.0);
   constexpr std::size_t length = 200;
   ProfileWeights weights = search_weights(profile, SearchMode::local);
-  const auto scores_of = [&](const Sweeper& sweeper, std::size_t count) {
-    return random_scores(profile.molecule, count, length,
-                         [&](Codes codes) { return forward_bits(sweeper, codes); });
-  };
-  const double forward = scores_of(make_sweeper(weights), 2000)[40] + std::log(0.02) / slope;
+  const RandomSequences random(profile.molecule, 2000, length);
+  const double forward =
+      ranked(forward_bits(make_sweeper(weights), random.each()))[40] + std::log(0.02) / slope;
   const kernels::UngappedProfile filter(weights.odds);
-  const std::vector<double> ungapped = random_scores(
-      profile.molecule, 500, length, [&](Codes codes) { return ungapped_bits(filter, codes); });
+  std::vector<double> ungapped;
+  for (const Codes codes : random.each()) ungapped.push_back(ungapped_bits(filter, codes));
   // This is for HMMER's second filter, which charges matched residues as it does those of a flank.
   std::fill(weights.log_exits.begin(), weights.log_exits.end(), 0);
   for (double& odds : weights.odds.values()) odds *= 1 - Flanks(length).leave();
-  const std::vector<double> viterbi = scores_of(best_path_sweeper(weights), 200);
-  return {slope, gumbel_location(ungapped, slope), gumbel_location(viterbi, slope), forward};
+  const std::vector<double> viterbi =
+      forward_bits(best_path_sweeper(weights), random.each().first(200));
+  return {slope, gumbel_location(ranked(ungapped), slope), gumbel_location(ranked(viterbi), slope),
+          forward};
 }
 
 double ungapped_threshold(const ProfileCalibration& calibration, double part) {
@@ -88,11 +97,10 @@ Significance::Significance(const Profile& profile, SearchMode mode, unsigned thr
   parallel_for(tails_.size(), threads, [&](std::size_t task) {
     Tail& tail = tails_[tails_.size() - 1 - task];
     const auto count =
-        static_cast<std::size_t>(std::clamp(4e7 / ((nodes + 50) * tail.length), 100.0, 2000.0));
-    const std::size_t top = std::max<std::size_t>(count / 20, 20);
-    const std::vector<double> scores =
-        random_scores(parameters.molecule, count, static_cast<std::size_t>(tail.length),
-                      [&](Codes codes) { return forward_bits(sweeper, codes); });
+        static_cast<std::size_t>(std::clamp(4e7 / ((nodes + 50) * tail.length), 50.0, 2000.0));
+    const std::size_t top = std::max<std::size_t>(count / 20, 15);
+    const RandomSequences random(parameters.molecule, count, static_cast<std::size_t>(tail.length));
+    const std::vector<double> scores = ranked(forward_bits(sweeper, random.each()));
     const double excess = sum({scores.data(), top}) / static_cast<double>(top) - scores[top];
     tail.scale = std::max(excess, 1 / std::numbers::ln2);
     tail.origin =

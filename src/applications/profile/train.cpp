@@ -41,6 +41,16 @@ std::vector<NamedSequence> spaced(std::span<const NamedSequence> sequences, std:
   return chosen;
 }
 
+/// Where sequences go on beyond their domain, what lies there gets aligned too. This is how many of
+/// the first nodes are of that kind: together, they clearly have under half the mean information.
+std::size_t idle_nodes(const std::vector<double>& bits) {
+  const double half_mean = sum(bits) / static_cast<double>(2 * bits.size());
+  std::vector<double> shortfalls{0};
+  for (const double own : bits) shortfalls.push_back(shortfalls.back() + half_mean - own);
+  const std::size_t count = argmax(shortfalls);
+  return shortfalls[count] > 4 * half_mean ? count : 0;
+}
+
 class ProfileTrainer {
  public:
   /// Keeps references to both. The options must name the molecule.
@@ -90,19 +100,30 @@ class ProfileTrainer {
   /// From the alignment that the model gives. That drops the nodes which most sequences skip, and
   /// adds nodes where most insert.
   Estimated rebuild(const Hmm& model) const {
-    return estimate(unaligned_.align(model, Unaligned::Flanking::drop, {options_.threads}),
-                    options_.estimation);
+    MultipleAlignment alignment =
+        unaligned_.align(model, Unaligned::Flanking::drop, {options_.threads});
+    Estimated whole = estimate(alignment, options_.estimation);
+    const std::vector<double> bits = information(whole.parameters.match, Alphabet::of(molecule_));
+    const std::size_t before = idle_nodes(bits);
+    const std::size_t after = idle_nodes({bits.rbegin(), bits.rend()});
+    if (before + after == 0 || before + after >= bits.size()) return whole;
+    std::vector<std::size_t> columns;
+    for (std::size_t at = 0; at < whole.columns.size(); ++at) {
+      if (whole.columns[at]) columns.push_back(at);
+    }
+    for (NamedSequence& row : alignment.rows) {
+      row.letters.erase(columns[bits.size() - 1 - after] + 1).erase(0, columns[before]);
+    }
+    return estimate({.rows = std::move(alignment.rows)}, options_.estimation);
   }
 
   double mean_bits(const ProfileParameters& profile) const {
+    std::vector<std::vector<Code>> codes(sequences_.size());
+    for (std::size_t at = 0; at < codes.size(); ++at)
+      Alphabet::of(molecule_).encode(sequences_[at], codes[at]);
     const Sweeper sweeper = make_sweeper(search_weights(profile, SearchMode::local));
-    double total = 0;
-    for (const NamedSequence& sequence : sequences_) {
-      std::vector<Code> codes;
-      Alphabet::of(molecule_).encode(sequence, codes);
-      total += forward_bits(sweeper, codes);
-    }
-    return total / static_cast<double>(sequences_.size());
+    return sum(forward_bits(sweeper, std::vector<Codes>(codes.begin(), codes.end()))) /
+           static_cast<double>(codes.size());
   }
 
   std::span<const NamedSequence> sequences_;
@@ -133,7 +154,11 @@ Profile train_profile(std::span<const NamedSequence> sequences, ProfileTraining 
   options.estimation.molecule = options.estimation.molecule.value_or(guess_molecule(sequences));
   options.estimation.occupancy = options.estimation.occupancy.value_or(0.5);
   const std::vector<NamedSequence> all = bare_by_length(sequences);
-  const std::vector<NamedSequence> sample = spaced(all, most_in_rounds);
+  // A giant among them would cost more time and memory than all the rest.
+  const auto giants = std::partition_point(all.begin(), all.end(), [&](const NamedSequence& one) {
+    return one.letters.size() <= 5 * all[all.size() / 2].letters.size();
+  });
+  const std::vector<NamedSequence> sample = spaced({all.begin(), giants}, most_in_rounds);
   const ProfileTrainer trainer(sample, options);
   Grown best;
   for (const NamedSequence& seed : spaced(sample, options.starts)) {

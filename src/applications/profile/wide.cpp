@@ -67,13 +67,13 @@ class NodeByNode {
     Number before = Number::from_log(0);
     Number after;
     for (std::size_t at = 0; at < sweep.codes.size(); ++at) {
+      const std::size_t position = sweep.position(at);
       const Number ended =
-          step(odds_.row(sweep.codes[at]), (before + after) * sweep.leave, cells) * 0.5;
+          step(odds_.row(sweep.codes[position]), (before + after) * sweep.leave, cells) * 0.5;
       before = before * (1 - sweep.leave);
       after = after * (1 - sweep.leave);
-      if (sweep.growth != nullptr) {
-        sweep.growth[at] =
-            static_cast<float>((before + after + ended).log() - (before + after).log());
+      if (sweep.log_ratios != nullptr) {
+        sweep.log_ratios[position] = static_cast<float>(ended.log() - (before + after).log());
       }
       after = after + ended;
     }
@@ -113,10 +113,20 @@ class NodeByNode {
   std::vector<Number> exits_;
 };
 
+template <class Number>
+Sweeper node_sweeper(const ProfileWeights& weights) {
+  return [both = std::array{NodeByNode<Number>(weights), NodeByNode<Number>(reversed(weights))}](
+             auto sweeps) {
+    std::vector<ProfileSum> sums;
+    for (const ProfileSweep& sweep : sweeps) sums.push_back(both[sweep.backward ? 1 : 0](sweep));
+    return sums;
+  };
+}
+
 }  // namespace
 
-Sweeper wide_sweeper(const ProfileWeights& weights) { return NodeByNode<Tiered>(weights); }
+Sweeper wide_sweeper(const ProfileWeights& weights) { return node_sweeper<Tiered>(weights); }
 
-Sweeper best_path_sweeper(const ProfileWeights& weights) { return NodeByNode<BestPath>(weights); }
+Sweeper best_path_sweeper(const ProfileWeights& weights) { return node_sweeper<BestPath>(weights); }
 
 }  // namespace onegin::profile

@@ -2,7 +2,7 @@
 
 #include "applications/profile/scorer.hpp"
 
-// The recursion of kernels::StripedProfile, node by node in numbers of any range.
+// The recursion of kernels::sum_paths, node by node in numbers of any range.
 
 namespace onegin::profile {
 
