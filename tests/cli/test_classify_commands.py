@@ -145,6 +145,7 @@ def test_bad_data_and_models_are_explained(onegin):
     assert "--class" in onegin.error(*command, "--by", "id", status=2)
     assert 'no column "sort"' in onegin.error(*command, "--class", "sort")
     assert 'line 5: the class is "b", but "a"' in onegin.error(*command, "--class", "kind")
+    assert "holds the classes" in onegin.error(*command, "--class", "kind", "--columns", "x,kind")
     message = onegin.error(*command, "--by", "id", "--class", "kind", "--family", "poisson")
     assert 'line 6, column "x": -3' in message
     one = records(onegin, "one.csv", "x", [("a", [1, 2, 4])])

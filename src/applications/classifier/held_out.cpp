@@ -99,19 +99,26 @@ HeldOut::HeldOut(Trainer& trainer)
   const Pieces& first = folds_.front().unseen;
   if (rows_of(first) >= enough_rows_held && first.size() >= enough_pieces_held) folds_.resize(1);
   std::erase_if(folds_, [](const Fold& fold) { return fold.unseen.empty(); });
+  // In their own order, an excerpt would join the pieces again.
+  for (Fold& fold : folds_) {
+    std::reverse(fold.unseen.begin(), fold.unseen.end());
+    std::reverse(fold.classes.begin(), fold.classes.end());
+  }
 }
 
-/// Each round gives a piece to each fold. Evenly spaced rounds are passed over if there are too
-/// many rows, and a class's only piece is never held out.
+/// Sequences go round the folds, but the pieces of one, which resemble their neighbours, stay in
+/// runs. Evenly spaced rounds are passed over if there are too many rows, and a class's only piece
+/// is never held out.
 void HeldOut::deal(std::size_t label, std::span<const training::Piece> pieces,
                    std::size_t most_rows) {
   const std::size_t rounds = divide_up(pieces.size(), fold_count);
   const std::size_t wanted = std::max(rounds * most_rows / rows_of(pieces), least_rounds_dealt);
   for (std::size_t index = 0; index < pieces.size(); ++index) {
     if (index / fold_count * wanted % rounds >= wanted) continue;
+    const std::size_t own = cut_ ? index * fold_count / pieces.size() : index % fold_count;
     for (std::size_t number = 0; number < fold_count; ++number) {
       Fold& fold = folds_[number];
-      const bool held = index % fold_count == number && pieces.size() > 1;
+      const bool held = number == own && pieces.size() > 1;
       (held ? fold.unseen : fold.seen[label]).push_back(pieces[index]);
       if (held) fold.classes.push_back(label);
     }

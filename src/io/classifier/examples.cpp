@@ -1,3 +1,5 @@
+#include "io/classifier/examples.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -7,7 +9,6 @@
 #include "io/dataset/roles.hpp"
 #include "io/table/convert.hpp"
 #include "io/text.hpp"
-#include "onegin/classifier_io.hpp"
 
 namespace onegin {
 namespace {
@@ -21,20 +22,19 @@ struct RowClasses {
 
 /// Takes the column out of the table.
 RowClasses take_classes(Table& table, const ExampleChoices& choices) {
-  const auto is_named = [&](const TableColumn& column) {
-    return io::name_key(column.name) == io::name_key(choices.class_column);
-  };
-  if (choices.class_column.empty() ||
-      (!choices.known_classes.empty() && std::ranges::none_of(table.columns, is_named))) {
-    return {};
+  TableColumn* found = io::find_classes(table, choices);
+  if (found == nullptr) return {};
+  TableColumn& column = *found;
+  if (io::find_name(choices.choices.columns, column.name)) {
+    fail("column {} holds the classes, so it cannot be modelled too", io::in_quotes(column.name));
   }
-  TableColumn& column = io::column_named(table, choices.class_column);
   RowClasses classes{column.name};
   classes.labels = io::read_labels(table, column, classes.names);
   // It may also be what divides the sequences.
   const Choices& roles = choices.choices;
-  if (!is_named({roles.by.empty() && roles.model ? roles.model->by : roles.by})) {
-    table.columns.erase(table.columns.begin() + (&column - table.columns.data()));
+  const std::string& by = roles.by.empty() && roles.model ? roles.model->by : roles.by;
+  if (io::name_key(by) != io::name_key(column.name)) {
+    table.columns.erase(table.columns.begin() + (found - table.columns.data()));
   }
   return classes;
 }
@@ -105,6 +105,15 @@ void drop_descriptions(Table& table, const Choices& choices) {
 }
 
 }  // namespace
+
+TableColumn* io::find_classes(Table& table, const ExampleChoices& choices) {
+  const auto is_named = [&](const TableColumn& column) {
+    return name_key(column.name) == name_key(choices.class_column);
+  };
+  const bool wanted = choices.known_classes.empty() || std::ranges::any_of(table.columns, is_named);
+  return wanted && !choices.class_column.empty() ? &column_named(table, choices.class_column)
+                                                 : nullptr;
+}
 
 void ExampleChoices::follow(const Classifier& classifier) {
   choices.model = classifier.schema();

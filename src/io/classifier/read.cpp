@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/fail.hpp"
+#include "io/classifier/examples.hpp"
 #include "io/classifier/recordings.hpp"
 #include "io/dataset/roles.hpp"
 #include "io/patterns.hpp"
@@ -87,12 +88,8 @@ Table read_listed(Table& list, TableColumn& files, const ExampleChoices& choices
       choices.choices.by.empty() ? files : io::column_named(list, choices.choices.by);
   table.ids = texts_of(ids);
   table.divided_by = ids.name;
-  for (TableColumn& column : list.columns) {
-    if (io::name_key(column.name) == io::name_key(choices.class_column)) {
-      table.columns.push_back(io::per_sequence(column.name, texts_of(column), table.lengths));
-    } else {
-      table.unread.push_back(column.name);
-    }
+  if (TableColumn* column = io::find_classes(list, choices)) {
+    table.columns.push_back(io::per_sequence(column->name, texts_of(*column), table.lengths));
   }
   return table;
 }
