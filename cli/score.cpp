@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <memory>
 
 #include "commands.hpp"
@@ -35,10 +36,12 @@ void Score::write(const FileScore& result) const {
   } else if (per_sequence) {
     write_scores(output, result);
   } else {
-    output.write(fmt::format(
-        "Log-likelihood  {:.6f}\nPer step        {:.6f}\nSteps           "
-        "{}\nSequences       {}\n",
-        total, total / static_cast<double>(census.steps), census.steps, census.sequences));
+    output.write(fmt::format("Log-likelihood  {:.6f}\n", total));
+    if (std::isnormal(std::exp(total)))
+      output.write(fmt::format("Likelihood      {:.6g}\n", std::exp(total)));
+    output.write(fmt::format("Per step        {:.6f}\nSteps           {}\nSequences       {}\n",
+                             total / static_cast<double>(census.steps), census.steps,
+                             census.sequences));
   }
   output.commit();
 }

@@ -2,10 +2,8 @@
 
 #include "commands.hpp"
 #include "common.hpp"
-#include "onegin/model_file.hpp"
+#include "onegin/any_model.hpp"
 #include "onegin/output.hpp"
-#include "onegin/record.hpp"
-#include "onegin/summary.hpp"
 
 namespace onegin::cli {
 namespace {
@@ -18,9 +16,8 @@ struct Show {
 
   void run() const {
     if (dot && json) throw UsageError("give --dot or --json, not both");
-    const auto [model, record] = load_recorded(model_path);
-    if (json) return record ? save(model, *record, output) : save(model, output);
-    write_file(output, dot ? to_dot(model) : summary(model));
+    const AnyModel model = load_any(model_path);
+    write_file(output, json ? to_json(model) : dot ? to_dot(model) : summary(model));
   }
 };
 
@@ -29,7 +26,7 @@ struct Show {
 Command show_command() {
   const auto show = std::make_shared<Show>();
   return {"show",
-          "Describe a model",
+          "Describe a model of any kind",
           "  onegin show model.json\n"
           "  onegin show model.json --dot | dot -Tsvg > model.svg",
           {model_argument(show->model_path), output_option(show->output),

@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "onegin/chain_fit.hpp"
@@ -27,8 +26,6 @@ std::vector<State> states_named(const MarkovChain& chain, std::span<const std::s
 /// A saved chain loads again to the bit. The file of an HMM loads as its hidden chain.
 void save(const MarkovChain& chain, const std::string& path);
 MarkovChain load_chain(const std::string& path);
-/// Whichever kind the file holds.
-std::variant<Hmm, MarkovChain> load_any(const std::string& path);
 std::string to_json(const MarkovChain& chain);
 MarkovChain chain_from_json(std::string_view text, const std::string& name = "model");
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "onegin/any_model.hpp"
 #include "onegin/audio.hpp"
 #include "onegin/builder.hpp"
 #include "onegin/chain.hpp"

@@ -51,5 +51,6 @@ struct RecordedModel {
 
 /// Like `load`, with the record if the file has one.
 RecordedModel load_recorded(const std::string& path);
+std::string to_json(const RecordedModel& recorded);
 
 }  // namespace onegin

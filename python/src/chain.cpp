@@ -104,7 +104,6 @@ void bind_chain_files(nb::module_& module) {
   module.def(
       "save_chain", [](const MarkovChain& chain, const std::string& path) { save(chain, path); },
       Released());
-  module.def("load", load_any, Released());
   module.def("load_chain", load_chain, Released());
   module.def("chain_to_json", [](const MarkovChain& chain) { return to_json(chain); });
   module.def("chain_from_json", [](std::string_view text) { return chain_from_json(text); });

@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "bindings.hpp"
+#include "onegin/any_model.hpp"
 #include "onegin/error.hpp"
 #include "onegin/execution.hpp"
 
@@ -17,6 +18,12 @@ void set_error(const char* name, const Error& error, const Details&... details) 
   const nb::object message = nb::bytes(error.what()).attr("decode")("utf-8", "backslashreplace");
   const nb::object type = nb::module_::import_("onegin._errors").attr(name);
   PyErr_SetObject(type.ptr(), type(message, details...).ptr());
+}
+
+nb::object load_model(const std::string& path) {
+  AnyModel model = without_gil([&] { return load_any(path); });
+  if (auto* recorded = std::get_if<RecordedModel>(&model)) return nb::cast(recorded->model);
+  return std::visit([](auto& held) { return nb::cast(std::move(held)); }, model);
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -46,6 +53,7 @@ NB_MODULE(_core, module) {
   module.def("instruction_set", onegin::instruction_set, "The instruction set in use.");
   module.def("use_instruction_set", onegin::use_instruction_set,
              "Switches the process to one of instruction_sets(). No other call may be running.");
+  module.def("load", python::load_model);
 
   python::bind_data(module);
   python::bind_table(module);

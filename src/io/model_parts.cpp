@@ -59,13 +59,16 @@ ModelText read_model_text(const std::string& path) {
   return {std::move(text), source.name()};
 }
 
-bool is_chain(const Json& root) {
-  const Json* kind = root.find("model");
-  return kind == nullptr ? root.find("emissions") == nullptr : kind->text() == "chain";
+std::string_view kind_of(const Json& root) {
+  if (const Json* kind = root.find("model")) return model_kinds[kind->one_of(model_kinds)];
+  return root.find("emissions") == nullptr ? "chain" : "hmm";
 }
 
 void check_version(const Json& root, std::string_view kind) {
-  if (const Json* given = root.find("model")) given->one_of({&kind, 1});
+  if (const Json* given = root.find("model"); given != nullptr && kind_of(root) != kind) {
+    given->refuse(fmt::format("this is a model for {}; one of the kind \"{}\" is needed here",
+                              model_commands[given->one_of(model_kinds)], kind));
+  }
   const Json* version = root.find("version");
   if (version != nullptr && version->number() != model_version) {
     version->refuse(fmt::format("this onegin reads version {} of the model file, not {}",

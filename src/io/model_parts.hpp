@@ -34,8 +34,8 @@ auto read_json(std::string_view text, const std::string& name, Read read) {
   }
 }
 
-/// By what the file calls itself, or else by its lack of emissions.
-bool is_chain(const Json& root);
+/// What the file calls itself, or else "hmm" if it has emissions and "chain" if not.
+std::string_view kind_of(const Json& root);
 /// The file may leave out its kind and its version.
 void check_version(const Json& root, std::string_view kind);
 std::size_t count_states(const Json& root, std::size_t most);

@@ -78,7 +78,7 @@ Hmm read_with_silent_states(const Json& root) {
 }  // namespace
 
 Hmm io::read_hmm(const Json& root) {
-  if (is_chain(root))
+  if (kind_of(root) == "chain")
     root.refuse("there are no \"emissions\"; for a Markov chain, use `onegin chain`");
   check_version(root, "hmm");
   root.allow_only({"model", "version", "comment", "states", "format", "columns", "by", "time",

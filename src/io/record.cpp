@@ -139,19 +139,25 @@ FitRecord record_of(const Fit& fit) {
           io::bounds_of(fit.uncertainty.intervals)};
 }
 
+std::string to_json(const RecordedModel& recorded) {
+  json::Members members = io::model_members(recorded.model);
+  if (recorded.record) members.emplace_back("training", io::record_object(*recorded.record));
+  return json::object(members) + '\n';
+}
+
 void save(const Hmm& model, const FitRecord& record, const std::string& path) {
-  json::Members members = io::model_members(model);
-  members.emplace_back("training", io::record_object(record));
-  write_file(path, json::object(members) + '\n');
+  write_file(path, to_json(RecordedModel{model, record}));
+}
+
+RecordedModel io::read_recorded(const Json& root) {
+  RecordedModel result{read_hmm(root)};
+  if (const Json* training = root.find("training")) result.record = read_record(*training);
+  return result;
 }
 
 RecordedModel load_recorded(const std::string& path) {
   const io::ModelText file = io::read_model_text(path);
-  return io::read_json(file.text, file.name, [](const Json& root) {
-    RecordedModel result{io::read_hmm(root)};
-    if (const Json* training = root.find("training")) result.record = io::read_record(*training);
-    return result;
-  });
+  return io::read_json(file.text, file.name, io::read_recorded);
 }
 
 }  // namespace onegin

@@ -10,6 +10,8 @@
 
 namespace onegin::io {
 
+RecordedModel read_recorded(const Json& root);
+
 NamedBounds bounds_of(std::span<const Intervals> intervals);
 
 std::string candidates_list(std::span<const Candidate> candidates);

@@ -107,3 +107,14 @@ def test_a_bad_model_is_refused_with_place_and_cause(onegin, old, new, message):
     error = onegin.error("show", onegin.write("model.json", MODEL.replace(old, new)))
     assert error.startswith("onegin: model.json, line")
     assert message in error
+
+
+@pytest.mark.parametrize(
+    ("kind", "command"),
+    [("classifier", "classify"), ("tagger", "tag"), ("profile", "profile"), ("pair", "match")],
+)
+def test_any_kind_is_shown_and_the_wrong_kind_names_its_command(onegin, examples, kind, command):
+    saved = examples.parent / f"tests/fuzz/model/{kind}.json"
+    assert onegin.run("show", saved).stdout
+    assert onegin.json("show", saved) == json.loads(saved.read_text())
+    assert f"`onegin {command}`" in onegin.error("score", saved, examples / "moods.csv")

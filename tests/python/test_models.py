@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -109,3 +110,18 @@ def test_the_import_needs_only_numpy():
     )
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert set(imported) - sys.stdlib_module_names <= {"onegin", "numpy"}
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("product", onegin.HMM),
+        ("chain", onegin.MarkovChain),
+        ("classifier", onegin.Classifier),
+        ("tagger", onegin.Tagger),
+        ("profile", onegin.Profile),
+        ("pair", onegin.PairHMM),
+    ],
+)
+def test_load_gives_the_kind_that_the_file_holds(name, kind):
+    assert type(onegin.load(Path(__file__).parents[1] / f"fuzz/model/{name}.json")) is kind

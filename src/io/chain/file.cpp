@@ -52,7 +52,9 @@ Context read_context(const Json& json, const io::StateReader& states) {
   return context;
 }
 
-MarkovChain read_chain(const Json& root) {
+}  // namespace
+
+MarkovChain io::read_chain(const Json& root) {
   io::check_version(root, "chain");
   root.allow_only({"model", "version", "comment", "states", "format", "columns", "by", "time",
                    "interval", "start", "transitions", "contexts"});
@@ -73,8 +75,6 @@ MarkovChain read_chain(const Json& root) {
   for (const Json& item : listed->items()) contexts.push_back(read_context(item, reader));
   return {states, std::move(contexts), schema};
 }
-
-}  // namespace
 
 std::string io::state_list(const MarkovChain& chain, std::span<const State> states) {
   std::vector<std::string> names;
@@ -110,22 +110,13 @@ void save(const MarkovChain& chain, const std::string& path) { write_file(path, 
 
 MarkovChain chain_from_json(std::string_view text, const std::string& name) {
   return io::read_json(text, name, [](const Json& root) {
-    return io::is_chain(root) ? read_chain(root) : hidden_chain(io::read_hmm(root));
+    return io::kind_of(root) == "chain" ? io::read_chain(root) : hidden_chain(io::read_hmm(root));
   });
 }
 
 MarkovChain load_chain(const std::string& path) {
   const io::ModelText file = io::read_model_text(path);
   return chain_from_json(file.text, file.name);
-}
-
-std::variant<Hmm, MarkovChain> load_any(const std::string& path) {
-  const io::ModelText file = io::read_model_text(path);
-  return io::read_json(file.text, file.name,
-                       [](const Json& root) -> std::variant<Hmm, MarkovChain> {
-                         if (io::is_chain(root)) return read_chain(root);
-                         return io::read_hmm(root);
-                       });
 }
 
 std::vector<State> states_named(const MarkovChain& chain, std::span<const std::string> names) {

@@ -2,9 +2,12 @@
 
 #include <string>
 
+#include "io/json.hpp"
 #include "onegin/chain.hpp"
 
 namespace onegin::io {
+
+MarkovChain read_chain(const Json& root);
 
 /// The chain as a JSON value.
 std::string chain_object(const MarkovChain& chain);

@@ -47,6 +47,7 @@ void table(const std::string& path) {
   attempt([&] { echo(path, {}, {.threads = 1}); });
   attempt([&] { echo(path, {.by = "id", .time = "date", .labels = "state"}, options); });
   attempt([&] { EdgeList(read_table({&path, 1}, {}, options), {}); });
+  attempt([&] { const PairTable pairs(path, {}, options); });
   Streams streams(model_of_tables());
   Output nowhere("/dev/null");
   filter_table(
@@ -62,19 +63,57 @@ void symbols(const std::string& path) {
 
 void model(const std::string& path) {
   attempt([&] { Streams(model_of_tables()).load(path); });
-  std::visit(
-      [](const auto& loaded) {
-        require(!summary(loaded).empty(), "a model has a summary");
-        require(!to_json(loaded).empty(), "a model can be saved");
-      },
-      load_any(path));
+  attempt([&] { LiveFit{OnlineFit(model_of_tables())}.load(path); });
+  const AnyModel loaded = load_any(path);
+  require(!summary(loaded).empty(), "a model has a summary");
+  require(!to_json(loaded).empty(), "a model can be saved");
+}
+
+const Tagger& small_tagger() {
+  static const Tagger tagger = Tagger::train(std::vector<Sentence>{
+      {{"the", "can", "rusts"}, {"DET", "NOUN", "VERB"}}, {{"We", "can"}, {"PRON", "VERB"}}});
+  return tagger;
+}
+
+void sentences(const std::string& path) {
+  Output nowhere("/dev/null");
+  attempt([&] { write_tagged(nowhere, small_tagger(), path, {}, true, {1}); });
+  attempt([&] { write_tagged(nowhere, small_tagger(), path, {CorpusFormat::text}, false, {1}); });
+  const std::vector<Sentence> tagged = read_tagged(path);
+  const Tagger tagger = tagger_from_json(to_json(Tagger::train(tagged)));
+  require(tagger.accuracy(tagged, {1}).unknown.words == 0, "a tagger knows its training words");
+}
+
+void alignments(const std::string& path) {
+  attempt([&] { read_fasta(path); });
+  attempt([&] { read_text_to_match(path); });
+  for (const MultipleAlignment& alignment : read_alignments(path)) {
+    require(!to_stockholm(alignment).empty(), "an alignment can be saved");
+  }
+}
+
+void hmmer(const std::string& path) {
+  const std::vector<Profile> profiles = load_profiles(path);
+  for (const Profile& profile : profiles) require(!to_hmmer(profile).empty(), "it can be saved");
+  const std::vector<NamedSequence> records = {{"one", "ACGTTGCA"}};
+  search(profiles, records, {.max = true, .threads = 1});
+}
+
+void signal(const std::string& path) {
+  const ConvolutionalCode code({07, 05});
+  Output nowhere("/dev/null");
+  attempt([&] { write_encoded(nowhere, code, {path, false, 4}); });
+  attempt([&] { write_decoded(nowhere, code, {path, false}); });
+  attempt([&] { write_decoded(nowhere, code, {path, true, 2}); });
+  write_posteriors(nowhere, code, {path, true}, std::nullopt, {1});
 }
 
 }  // namespace
 
 const std::map<std::string, Parser>& parsers() {
   static const std::map<std::string, Parser> all = {
-      {"table", table}, {"symbols", symbols}, {"model", model}};
+      {"table", table},           {"symbols", symbols}, {"model", model},  {"sentences", sentences},
+      {"alignments", alignments}, {"hmmer", hmmer},     {"signal", signal}};
   return all;
 }
 
