@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib import dates
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.ticker import MaxNLocator
 
 from ._core.report import Axis, Chart, Layer, Mark, Scale, dash_patterns, ink, palette
 
@@ -30,7 +31,10 @@ def draw(chart: Chart, ax: Axes) -> Axes:
     if chart.title:
         ax.set_title(_literal(chart.title))
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(fontsize="small")
+        # Shading and maps leave no empty corner.
+        full = chart.x.scale == Scale.names or chart.layers[0].mark == Mark.shade
+        beside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if full else {}
+        ax.legend(fontsize="small", frameon=False, **beside)
     return ax
 
 
@@ -54,6 +58,8 @@ def _label(axis: Axis, target: Any) -> None:
     elif axis.scale == Scale.names:
         labels = [_literal(tick.label) for tick in axis.ticks]
         target.set_ticks([tick.at for tick in axis.ticks], labels)
+    elif all(tick.at.is_integer() for tick in axis.ticks):
+        target.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
 
 
 def _draw_layer(layer: Layer, points: Any, ax: Axes) -> None:
@@ -64,7 +70,8 @@ def _draw_layer(layer: Layer, points: Any, ax: Axes) -> None:
     size = layer.size * _POINTS_PER_PIXEL
     if layer.mark == Mark.text:
         behind = {"facecolor": ax.get_facecolor(), "linewidth": 0, "alpha": 0.7, "pad": 1}
-        ax.text(points[0, 0], points[0, 1], label, ha="center", va="center", bbox=behind)
+        x, y = points[0]
+        ax.text(x, y, label, ha="center", va="center", fontsize="small", bbox=behind)
     elif layer.mark in (Mark.area, Mark.shade):
         parts = np.split(points, np.flatnonzero(np.isnan(points[:, 0])))
         polygons = [part[~np.isnan(part[:, 0])] for part in parts]

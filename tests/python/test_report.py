@@ -99,8 +99,8 @@ def test_durations_allow_for_stays_that_are_cut_short(ax):
     model = onegin.HMM([0.5, 0.5], [[0.7, 0.3], [0.5, 0.5]], onegin.Categorical(np.eye(2)))
     onegin.plot.durations(model, [0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0], state=0, ax=ax)
     estimate = stats.ecdf(stats.CensoredData([1, 3, 4], right=[2])).sf
-    np.testing.assert_allclose(tops(ax.collections[0]), estimate.evaluate([0, 1, 2, 3]))
-    np.testing.assert_allclose(ax.lines[0].get_ydata(), 0.7 ** np.arange(5))
+    np.testing.assert_allclose(tops(ax.collections[0]), estimate.evaluate(np.arange(6)))
+    np.testing.assert_allclose(ax.lines[0].get_ydata(), 0.7 ** np.arange(6))
 
 
 def test_a_structure_gets_its_own_durations(ax):

@@ -96,7 +96,7 @@ std::string grid_lines(const views::Axis& axis) {
 }
 
 double height_of(const Chart& chart, double usual, double lane) {
-  if (chart.x.scale == Scale::names) return std::min(30 * chart.y.from, 320.0);
+  if (chart.x.scale == Scale::names) return std::min(30 * chart.y.from, 400.0);
   if (chart.y.scale != Scale::names) return usual;
   return std::max(lane * chart.y.from, 72.0);
 }

@@ -134,7 +134,7 @@ Axis date_axis(std::string label, Range range) {
 }
 
 Axis name_axis(std::string label, std::span<const std::string> names) {
-  constexpr std::size_t most_names = 16;
+  constexpr std::size_t most_names = 30;
   constexpr std::size_t most_characters = 14;
   Axis axis{std::move(label), 0, static_cast<double>(names.size()), Scale::names};
   for (std::size_t index = 0; index < names.size(); index += divide_up(names.size(), most_names)) {

@@ -16,13 +16,6 @@ constexpr double turn = 2 * std::numbers::pi;
 constexpr double node_radius = 0.26;
 constexpr int points_per_curve = 48;
 
-/// With enough digits to tell it from 1.
-std::string probability_text(double probability) {
-  if (probability < 0.1 || probability > 1 - 1e-6) return fmt::format("{:.2g}", probability);
-  const double decimals = std::clamp(std::ceil(-std::log10(1 - probability) - 1e-9), 2.0, 6.0);
-  return fmt::format("{:.{}f}", probability, static_cast<int>(decimals));
-}
-
 Layer through(Layer layer, std::span<const Point> points) {
   for (const Point point : points) layer.add(point.real(), point.imag());
   return layer;
@@ -125,6 +118,12 @@ void fit_axes(Chart& chart) {
 }
 
 }  // namespace
+
+std::string probability_text(double probability) {
+  if (probability < 0.1 || probability > 1 - 1e-6) return fmt::format("{:.2g}", probability);
+  const double decimals = std::clamp(std::ceil(-std::log10(1 - probability) - 1e-9), 2.0, 6.0);
+  return fmt::format("{:.{}f}", probability, static_cast<int>(decimals));
+}
 
 bool Graph::matters(std::size_t from, std::size_t to) const {
   const double leaving = sum(moves.row(from)) - moves(from, from);

@@ -20,6 +20,9 @@ struct Graph {
   bool matters(std::size_t from, std::size_t to) const;
 };
 
+/// With enough digits to tell it from 1.
+std::string probability_text(double probability);
+
 /// Nodes on a circle, and arrows between them. Both axes are hidden and have one scale.
 Chart diagram(const Graph& graph);
 

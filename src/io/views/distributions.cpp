@@ -10,7 +10,7 @@
 namespace onegin::views {
 namespace {
 
-constexpr std::size_t most_symbols = 16;
+constexpr std::size_t most_symbols = 30;
 
 std::vector<double> all_values(const Subject& subject, const Variable& variable) {
   std::vector<double> values(subject.data.rows());

@@ -82,25 +82,30 @@ Chart survival_chart(const Subject& subject, std::size_t state, std::span<const 
                      Survival expected) {
   constexpr std::size_t most_lengths = 150;
   constexpr double rare = 0.005;
-  // The last share is that beyond the longest stay, of which nothing is known.
-  std::size_t longest = seen.size() - 1;
-  while (longest > 1 && std::max(seen[longest - 1], expected(longest - 1)) < rare) --longest;
+  constexpr std::size_t few = 6;
+  // The last share is that beyond the longest stay, which the data say nothing of.
+  const auto share = [&](std::size_t beyond) {
+    return beyond + 1 < seen.size() ? seen[beyond] : 0;
+  };
+  std::size_t longest = std::max(seen.size(), few);
+  while (longest > few && std::max(share(longest - 1), expected(longest - 1)) < rare) --longest;
   const std::size_t stride = divide_up(longest, most_lengths);
   std::vector<double> edges{0.5};
   std::vector<double> tops;
   Layer model{Mark::line, ink, "model", 1.5};
   for (std::size_t beyond = 0; beyond < longest; beyond += stride) {
     edges.push_back(edges.back() + static_cast<double>(stride));
-    tops.push_back(seen[beyond]);
+    tops.push_back(share(beyond));
     model.add(static_cast<double>(beyond + 1), expected(beyond));
   }
-  model.add(edges.back() + 0.5, expected(tops.size() * stride));
   Layer bars{Mark::area, colour_of(subject, state), "", 0.6};
   add_bars(bars, edges, tops);
-  return {state_label(subject, state),
-          count_axis("steps", {0.5, edges.back() + 1}),
-          number_axis("share lasting so long", {0, 1.04}),
-          {std::move(bars), std::move(model)}};
+  Chart chart{state_label(subject, state),
+              count_axis("steps", {0.5, edges.back()}),
+              number_axis("share lasting so long", {0, 1.04}),
+              {std::move(bars), model}};
+  if (longest <= 3 * few) chart.layers.push_back({Mark::points, ink, "", 5, model.x, model.y});
+  return chart;
 }
 
 }  // namespace
@@ -128,7 +133,8 @@ Figure durations(const Subject& subject) {
     figure.charts.push_back(
         survival_chart(subject, state, drawn[colour].survival(), [&](std::size_t beyond) {
           if (model.plain()) return std::pow(model.transitions()(state, state), beyond);
-          return beyond < shares.size() ? shares[beyond] : not_a_number;
+          if (beyond < shares.size()) return shares[beyond];
+          return shares.back() == 0 ? 0 : not_a_number;
         }));
   }
   return figure;

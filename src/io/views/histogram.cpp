@@ -13,7 +13,7 @@ namespace {
 Range bulk_of(std::span<const double> sorted) {
   if (sorted.empty()) return {0, 1};
   const Range inner{sample_quantile(sorted, 0.01), sample_quantile(sorted, 0.99)};
-  const double reach = inner.width() > 0 ? inner.width() / 4 : infinity;
+  const double reach = inner.width() > 0 ? inner.width() / 2 : infinity;
   const Range bulk{*std::lower_bound(sorted.begin(), sorted.end(), inner.low - reach),
                    *(std::upper_bound(sorted.begin(), sorted.end(), inner.high + reach) - 1)};
   return bulk.width() > 0 ? bulk : bulk.padded();

@@ -108,10 +108,28 @@ class SeriesCharts {
     }
     const Range range = range_of(spread.y.empty() ? middle.y : spread.y).padded();
     const bool count = variable.kind == Variable::Kind::count;
-    return {"",
-            stretch_.axis(),
-            (count ? count_axis : number_axis)(variable.name, range),
-            {std::move(spread), std::move(middle)}};
+    Chart chart{"",
+                stretch_.axis(),
+                (count ? count_axis : number_axis)(variable.name, range),
+                {std::move(spread), std::move(middle)}};
+    if (each && stays_.size() <= most_stays && 3 * stays_.size() > stretch_.steps().size())
+      add_dots(chart);
+    return chart;
+  }
+
+  /// Shading alone is a blur where stays are brief, so each value also gets its state's colour.
+  void add_dots(Chart& chart) {
+ say("So do the colours of the dots.");
+    chart.layers.back().colour = grey;
+    const Layer line = chart.layers.back();
+    for (const std::size_t state : subject_.coloured) {
+      Layer dots{Mark::points, colour_of(subject_, state), "", 4.5};
+      for (std::size_t index = 0; index < line.x.size(); ++index) {
+        if (subject_.path[stretch_.steps().first + index] == static_cast<State>(state))
+          dots.add(line.x[index], line.y[index]);
+      }
+      chart.layers.push_back(std::move(dots));
+    }
   }
 
   void add_summary(const Variable& variable, Window window, Layer& spread, Layer& middle) const {

@@ -22,7 +22,7 @@ using Weight = std::function<double(std::size_t from, std::size_t to)>;
 void add_map(Figure& figure, std::string title, std::vector<std::string> origins,
              std::vector<std::string> names, const Weight& weight) {
   constexpr std::array least = {0.9, 0.5, 0.2, 0.05, 0.01, 0.001};
-  constexpr std::array opacities = {1.0, 0.75, 0.55, 0.36, 0.2, 0.08};
+  constexpr std::array opacities = {0.8, 0.6, 0.44, 0.3, 0.17, 0.07};
   if (origins.size() > most_mapped_states) {
     figure.omissions.push_back(
         fmt::format("Only the first {} of {} rows and as many columns are drawn.",
@@ -41,6 +41,8 @@ void add_map(Figure& figure, std::string title, std::vector<std::string> origins
       const auto x = static_cast<double>(to);
       const auto y = static_cast<double>(from);
       add_box(chart.layers[level - least.begin()], {x, x + 1}, {y, y + 1});
+      if (names.size() <= palette.size() && origins.size() <= 2 * palette.size())
+        chart.layers.push_back({Mark::text, ink, probability_text(weight(from, to)), 1, {x + 0.5}, {y + 0.5}});
     }
   }
   figure.charts.push_back(std::move(chart));
