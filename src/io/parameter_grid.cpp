@@ -11,7 +11,7 @@
 namespace onegin::io {
 namespace {
 
-constexpr std::size_t most_rows = 40;
+constexpr std::size_t most_elements = 40;
 
 std::string four_decimals(double value) { return fmt::format("{:.4f}", value); }
 
@@ -40,13 +40,13 @@ class ByState {
     std::iota(elements.begin(), elements.end(), 0);
     if (parameter_.domain == Domain::covariance) keep_telling_covariances(elements);
     const std::size_t count = elements.size();
-    if (count > most_rows && parameter_.domain == Domain::distribution) {
+    if (count > most_elements && parameter_.domain == Domain::distribution) {
       std::stable_sort(elements.begin(), elements.end(),
                        [&](auto left, auto right) { return largest(left) > largest(right); });
     }
-    elements.resize(std::min(count, most_rows));
+    elements.resize(std::min(count, most_elements));
     for (const std::size_t element : elements) add_row(grid, element, intervals);
-    if (count > most_rows) grid.add({fmt::format("... {} more", count - most_rows)});
+    if (count > most_elements) grid.add({fmt::format("... {} more", count - most_elements)});
   }
 
  private:
@@ -66,7 +66,7 @@ class ByState {
     const std::size_t width = parameter_.shape.back();
     std::erase_if(elements, [&](std::size_t element) {
       const std::size_t row = element / width % width;
-      return size_ > most_rows ? row != element % width : row > element % width;
+      return size_ > most_elements ? row != element % width : row > element % width;
     });
   }
 

@@ -29,7 +29,7 @@ std::vector<double> round_edges(std::span<const double> sorted) {
   const double middle =
       sorted.empty() ? 0 : sample_quantile(sorted, 0.75) - sample_quantile(sorted, 0.25);
   const double wanted =
-      std::min(bulk.width() / (2 * std::sqrt(count + 9)), 1.5 * middle / std::cbrt(count + 1));
+      std::min(bulk.width() / (2.5 * std::sqrt(count + 9)), 1.5 * middle / std::cbrt(count + 1));
   const double width = round_step(std::max({wanted, bulk.width() / most_bins, whole ? 1.0 : 0.0}));
   // Rounded values often lie on an edge, and must all fall on one side of it.
   std::vector edges{std::floor(bulk.low / width + 1e-6) * width - (whole ? 0.5 : width * 2e-6)};

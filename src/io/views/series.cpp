@@ -119,7 +119,7 @@ class SeriesCharts {
 
   /// Shading alone is a blur where stays are brief, so each value also gets its state's colour.
   void add_dots(Chart& chart) {
- say("So do the colours of the dots.");
+    say("So do the colours of the dots.");
     chart.layers.back().colour = grey;
     const Layer line = chart.layers.back();
     for (const std::size_t state : subject_.coloured) {

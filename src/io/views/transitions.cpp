@@ -42,7 +42,8 @@ void add_map(Figure& figure, std::string title, std::vector<std::string> origins
       const auto y = static_cast<double>(from);
       add_box(chart.layers[level - least.begin()], {x, x + 1}, {y, y + 1});
       if (names.size() <= palette.size() && origins.size() <= 2 * palette.size())
-        chart.layers.push_back({Mark::text, ink, probability_text(weight(from, to)), 1, {x + 0.5}, {y + 0.5}});
+        chart.layers.push_back(
+            {Mark::text, ink, probability_text(weight(from, to)), 1, {x + 0.5}, {y + 0.5}});
     }
   }
   figure.charts.push_back(std::move(chart));
