@@ -22,8 +22,8 @@ struct Reporting {
     input.choices.model = full_schema(fitted.model);
     input.choices.keep_times = true;
     const Dataset data = input.read();
-    ReportOptions options{report_title(input), fitted.record, data.warnings()};
-    if (!fitted.model.exact()) options.warnings.emplace_back(inexact_warning);
+    const ReportOptions options{report_title(input), fitted.record, data.warnings()};
+
     input.warn(options.warnings);
     write_file(output, report({fitted.model, data, selection, input.execution()}, options));
   }

@@ -44,7 +44,9 @@ def subject(model: HMM, data: Data, options: ViewOptions) -> tuple[_core.report.
         rows = source.arranged(choices)
     messages = _core.warnings(rows)
     warn_about(messages)
-    columns = source.names(options.get("draw", ()))
+    # An array's columns go by their numbers, even if the model has names for them.
+    named = dict(zip(source.names(range(len(model.columns))), model.columns, strict=True))
+    columns = [named.get(name, name) for name in source.names(options.get("draw", ()))]
     ids = [str(one) for one in np.atleast_1d(np.array(options.get("sequences", ()), dtype=object))]
     threads = count(options.get("threads", 0), "threads")
     return _core.report.subject(model._native, rows, columns, ids, threads), messages

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -64,7 +65,11 @@ class Page {
     if (options_.record && !(std::abs(options_.record->log_likelihood / log_likelihood - 1) < 1e-9))
       text += "\nThe model was fitted to other data than these, or has been changed since";
     std::string html = element("h1", escaped(options_.title)) + paragraph(text);
-    for (const std::string& warning : options_.warnings)
+    std::vector<std::string> warnings = options_.warnings;
+    if (!subject_.model.exact() &&
+        std::count(warnings.begin(), warnings.end(), inexact_warning) == 0)
+      warnings.emplace_back(inexact_warning);
+    for (const std::string& warning : warnings)
       html += paragraph("Warning: " + warning, R"(p class="warning")");
     return element("header", html + left_out());
   }

@@ -10,6 +10,7 @@
 #include "io/record.hpp"
 #include "io/report/html.hpp"
 #include "io/report/svg.hpp"
+#include "io/text.hpp"
 #include "io/views/subject.hpp"
 #include "training/uncertainty/information.hpp"
 #include "training/uncertainty/intervals.hpp"
@@ -106,7 +107,7 @@ std::string states_table(const Subject& subject) {
     const Visits& own = visits[state];
     std::string cells =
         element("th", svg_swatch({views::Mark::shade, views::colour_of(subject, state)}) +
-                          escaped(subject.schema.states[state])) +
+                          escaped(printable(subject.schema.states[state]))) +
         fmt::format(
             "<td>{:.1f}%</td><td>{}</td><td>{}</td>", 100 * subject.shares[state], own.stays,
             own.stays == 0 ? ""
@@ -141,7 +142,7 @@ std::string parameter_tables(const Subject& subject, const std::optional<FitReco
     notes = paragraph(fmt::format("There are no intervals, because {}.", error.what()),
                       R"(p class="omitted")");
   }
-  if (subject.model.states() > Grid::most_cells) {
+  if (subject.model.chain_sizes().empty() && subject.model.states() > Grid::most_cells) {
     notes += paragraph(
         fmt::format("The tables stop at {} states; the model file has them all.", Grid::most_cells),
         R"(p class="omitted")");

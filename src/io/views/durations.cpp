@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/views/beginning.hpp"
 #include "io/views/shapes.hpp"
 #include "io/views/subject.hpp"
 
@@ -45,13 +46,12 @@ void count_stays(const Subject& subject, std::span<const State> path, std::span<
 }
 
 /// The most probable path has too few short stays, but drawn paths have the model's if it is right.
-std::vector<Stays> drawn_stays(const Subject& subject) {
-  const std::size_t draws =
-      std::min<std::size_t>(divide_up(plenty_of_steps, subject.data.rows()), 50);
-  const std::span<const std::size_t> offsets = subject.data.offsets();
+std::vector<Stays> drawn_stays(const Subject& subject, const Sequences& data) {
+  const std::size_t draws = std::min<std::size_t>(divide_up(plenty_of_steps, data.rows()), 50);
+  const std::span<const std::size_t> offsets = data.offsets();
   std::vector<Stays> stays(subject.coloured.size());
-  for (const Path& path : subject.model.sample_paths(subject.data, draws, 0, subject.execution)) {
-    for (std::size_t sequence = 0; sequence < subject.data.count(); ++sequence) {
+  for (const Path& path : subject.model.sample_paths(data, draws, 0, subject.execution)) {
+    for (std::size_t sequence = 0; sequence < data.count(); ++sequence) {
       const std::size_t length = offsets[sequence + 1] - offsets[sequence];
       count_stays(subject, std::span(path.states).subspan(offsets[sequence], length), stays);
     }
@@ -60,8 +60,7 @@ std::vector<Stays> drawn_stays(const Subject& subject) {
 }
 
 /// In sequences with the lengths, regressors and covariates of the data's.
-std::vector<Stays> simulated_stays(const Subject& subject) {
-  const Sequences& data = subject.data;
+std::vector<Stays> simulated_stays(const Subject& subject, const Sequences& data) {
   const std::size_t columns = subject.model.given_columns();
   std::vector<Stays> stays(subject.coloured.size());
   for (std::size_t draw = 0, steps = 0; steps < plenty_of_steps; ++draw) {
@@ -119,9 +118,12 @@ Figure durations(const Subject& subject) {
   if (!model.exact()) return omitted(figure.title, inexact_cause);
   if (model.states() == 1) return omitted(figure.title, "A single state lasts forever.");
   if (!model.plain()) figure.caption += " The model's line comes from simulation.";
-  const std::vector<Stays> drawn = drawn_stays(subject);
+  const Beginning beginning(subject, subject.data.rows());
+  beginning.note_in(figure);
+  const Sequences data = beginning.sequences();
+  const std::vector<Stays> drawn = drawn_stays(subject, data);
   const std::vector<Stays> simulated =
-      model.plain() ? std::vector<Stays>(drawn.size()) : simulated_stays(subject);
+      model.plain() ? std::vector<Stays>(drawn.size()) : simulated_stays(subject, data);
   for (std::size_t colour = 0; colour < drawn.size(); ++colour) {
     const std::size_t state = subject.coloured[colour];
     if (drawn[colour].all.empty()) {

@@ -4,6 +4,7 @@
 
 #include "base/quantile.hpp"
 #include "base/special.hpp"
+#include "io/views/beginning.hpp"
 #include "io/views/histogram.hpp"
 #include "io/views/shapes.hpp"
 #include "io/views/subject.hpp"
@@ -13,25 +14,6 @@ namespace {
 
 /// The two-sided 95% point of the standard normal.
 constexpr double usual_reach = 1.96;
-
-/// The first steps of the data, whose forecast residuals do not depend on the later ones.
-struct Beginning {
-  explicit Beginning(const Subject& subject) {
-    constexpr std::size_t most_terms = 4000000;
-    const Sequences& data = subject.data;
-    const std::size_t most = std::clamp<std::size_t>(
-        most_terms / (subject.model.states() * data.columns()), 1000, 100000);
-    values = Matrix::unset(std::min(most, data.rows()), data.columns());
-    for (std::size_t cell = 0; cell < values.values().size(); ++cell)
-      values.values()[cell] = data.value(cell / data.columns(), cell % data.columns());
-    for (std::size_t sequence = 0; data.offsets()[sequence] < values.rows(); ++sequence)
-      lengths.push_back(std::min(values.rows(), data.offsets()[sequence + 1]) -
-                        data.offsets()[sequence]);
-  }
-
-  Matrix values;
-  std::vector<std::size_t> lengths;
-};
 
 Chart shape_chart(const std::vector<double>& residuals) {
   const Histogram histogram(residuals);
@@ -75,7 +57,7 @@ Chart quantile_chart(std::vector<double> sorted) {
           {std::move(band), std::move(diagonal), std::move(points)}};
 }
 
-Chart correlation_chart(std::span<const double> residuals, std::span<const std::size_t> lengths) {
+Chart correlation_chart(std::span<const double> residuals, std::span<const std::size_t> offsets) {
   constexpr std::size_t most_lags = 20;
   std::vector<double> known(residuals.begin(), residuals.end());
   std::erase_if(known, [](double value) { return std::isnan(value); });
@@ -83,9 +65,8 @@ Chart correlation_chart(std::span<const double> residuals, std::span<const std::
   const double mean = sum(known) / count;
   const auto covariance = [&](std::size_t lag) {
     double total = 0;
-    for (std::size_t sequence = 0, first = 0; sequence < lengths.size();
-         first += lengths[sequence++]) {
-      for (std::size_t step = first + lag; step < first + lengths[sequence]; ++step) {
+    for (std::size_t sequence = 0; sequence + 1 < offsets.size(); ++sequence) {
+      for (std::size_t step = offsets[sequence] + lag; step < offsets[sequence + 1]; ++step) {
         const double product = (residuals[step] - mean) * (residuals[step - lag] - mean);
         if (!std::isnan(product)) total += product;
       }
@@ -118,21 +99,20 @@ Figure residuals(const Subject& subject) {
                 "steps, at random within a discrete step. If the model is right they are "
                 "independent and standard normal."};
   if (!subject.model.exact()) return omitted(figure.title, inexact_cause);
-  const std::vector<Variable> variables = emitted_variables(subject);
-  Beginning data(subject);
-  const std::size_t steps = data.values.rows();
-  for (const Variable& variable : variables) {
-    for (std::size_t step = 0; step < steps; ++step)
-      data.values(step, variable.column) = variable(step);
-  }
+  constexpr std::size_t most_steps = 100000;
+  constexpr std::size_t most_terms = 4000000;
+  const Beginning beginning(subject, std::min(most_steps, most_terms / (subject.model.states() *
+                                                                        subject.model.columns())));
+  // A label would tell the forecast what it is meant to guess.
+  const Sequences data = beginning.sequences().with_labels({});
+  const std::size_t steps = data.rows();
   Matrix all;
   try {
-    all = subject.model.residuals({data.values, data.lengths},
-                                  {.forecast = true, .randomised = true}, subject.execution);
+    all = subject.model.residuals(data, {.forecast = true, .randomised = true}, subject.execution);
   } catch (const Error& error) {
     return omitted(figure.title, fmt::format("There are no residuals, because {}.", error.what()));
   }
-  for (const Variable& variable : variables) {
+  for (const Variable& variable : emitted_variables(subject)) {
     std::vector<double> own(steps);
     for (std::size_t step = 0; step < steps; ++step) own[step] = all(step, variable.column);
     if (range_of(own).empty()) {
@@ -140,14 +120,12 @@ Figure residuals(const Subject& subject) {
       continue;
     }
     for (Chart chart :
-         {shape_chart(own), quantile_chart(own), correlation_chart(own, data.lengths)}) {
+         {shape_chart(own), quantile_chart(own), correlation_chart(own, data.offsets())}) {
       chart.title = variable.name;
       figure.charts.push_back(std::move(chart));
     }
   }
-  if (steps < subject.data.rows())
-    figure.omissions.push_back(
-        fmt::format("To save time, only the first {} steps are checked.", steps));
+  beginning.note_in(figure);
   return figure;
 }
 
