@@ -1,21 +1,19 @@
-"""Markov chains whose states are observed."""
+"""A Markov chain, and the questions that it answers."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from . import _core, _symbols
-from ._arguments import Floats, choice, count, floats, integers, names
-from ._data import Data, DataOptions, Source, warn_about
-from ._errors import Error
-from ._hmm import HMM, _transitions
-from ._table import as_array
+from .. import _core, _symbols
+from .._arguments import Floats, count, floats, integers, names
+from .._data import Data, DataOptions, Source, warn_about
+from .._hmm import HMM, _transitions
+from .._table import as_array
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -37,27 +35,6 @@ class Passage(NamedTuple):
 
     probabilities: Floats
     times: Floats
-
-
-class OrderCandidate(NamedTuple):
-    """One order that was tried."""
-
-    order: int
-    parameters: float
-    log_likelihood: float
-    aic: float
-    bic: float
-
-
-class MoveEstimate(NamedTuple):
-    """A move that occurs in the data, with Wilson's interval for its probability."""
-
-    history: list[int]
-    state: int
-    occurrences: float
-    probability: float
-    lower: float
-    upper: float
 
 
 class MarkovChain:
@@ -250,7 +227,7 @@ class MarkovChain:
         return list(integers(listed, name, 0, np.int32).tolist())
 
     def _read(self, data: Data, lengths: ArrayLike | None, options: DataOptions) -> _core.Data:
-        source = _source(data, lengths, options)
+        source = chain_source(data, lengths, options)
         if source.is_plain() and self._takes_indices:
             return source.borrowed()
         choices = _core.Choices()
@@ -260,85 +237,10 @@ class MarkovChain:
         return arranged
 
 
-@dataclass(frozen=True, eq=False)
-class ChainFit:
-    """A fitted chain. Printing it gives a summary."""
-
-    chain: MarkovChain
-    order: int
-    parameters: float
-    log_likelihood: float
-    """What `chain.log_likelihood` gives for the same data."""
-    aic: float
-    bic: float
-    candidates: list[OrderCandidate] = field(repr=False)
-    estimates: list[MoveEstimate] = field(repr=False)
-    warnings: list[str]
-    summary: str = field(repr=False)
-
-    def __str__(self) -> str:
-        return self.summary
-
-
-def fit_chain(
-    data: Data,
-    lengths: ArrayLike | None = None,
-    *,
-    order: int | range | tuple[int, int] | str = 1,
-    smoothing: float = 0,
-    start: str = "smoothed",
-    confidence: float = 0.95,
-    states: int = 0,
-    threads: int = 0,
-    **data_options: Unpack[DataOptions],
-) -> ChainFit:
-    """Estimates a chain by counting.
-
-    Args:
-        data: One column of states, as `HMM` takes data. Plain whole numbers from 0 are the numbers
-            of the states; any other values are their names.
-        order: A number; or a `range`, the least and the most, or "auto" for BIC to choose.
-        smoothing: Added to the count of every state after every context.
-        start: The first state's distribution: "smoothed", "free", "stationary" or "uniform".
-        confidence: Of the intervals.
-        states: For numbered states, how many there are; by default the largest number and 1.
-        threads: 0 means every core.
-    """
-    source = _source(data, lengths, data_options)
-    choices = _core.Choices()
-    choices.family = "categorical"
-    numbered = source.is_plain() and not np.any((source.values < 0) | (source.values % 1 > 0))
-    native = _core.fit_chain(
-        source.borrowed() if numbered else source.arranged(choices),
-        *_order_range(order),
-        smoothing,
-        choice(_core.Start, start, "start"),
-        confidence,
-        count(states, "states"),
-        count(threads, "threads"),
-    )
-    candidates = list(map(OrderCandidate._make, native.candidates()))
-    chosen = next(tried for tried in candidates if tried.order == native.chain.order)
-    estimates = list(map(MoveEstimate._make, native.estimates()))
-    chain = MarkovChain._wrap(native.chain)
-    return ChainFit(chain, *chosen, candidates, estimates, native.warnings, native.summary())
-
-
-def _source(data: Data, lengths: ArrayLike | None, options: DataOptions) -> Source:
+def chain_source(data: Data, lengths: ArrayLike | None, options: DataOptions) -> Source:
     if options.get("labels") is not None:
         raise TypeError("a chain's states are observed, so it takes no labels")
     if isinstance(data, (list, tuple)) and data and isinstance(data[0], (list, tuple)):
         # With one column, nested lists are sequences even if they are of one length.
         data = [as_array(sequence) for sequence in data]
     return Source(data, lengths, options, None)
-
-
-def _order_range(order: int | range | tuple[int, int] | str) -> tuple[int, int]:
-    if order == "auto":
-        return 0, 2**63
-    if isinstance(order, range) and order.step == 1:
-        order = (order.start, order.stop - 1)
-    ends: Any = order if isinstance(order, tuple) else (order, order)
-    if len(ends) != 2:
-        raise Error(f"order is {order!r}; give a number, a range, (least, most) or 'auto'")
-    return count(ends[0], "order"), count(ends[1], "order")
