@@ -30,7 +30,10 @@ def against_hmmlearn(model, start, transitions, means, steps):
     data = model.sample(steps).observations
     peer = GaussianHMM(len(start), implementation="scaling")
     peer.startprob_, peer.transmat_ = start, transitions
-    peer.means_, peer.covars_ = np.reshape(means, (-1, 1)), np.ones((len(start), 1))
+    peer.means_, peer.covars_ = (
+        np.reshape(means, (len(start), -1)),
+        np.ones((len(start), data.shape[1])),
+    )
     return model, data, "hmmlearn", lambda: peer.score(data)
 
 
@@ -41,6 +44,30 @@ def factorial(chains=6, states=3):
     model = HMM.from_structure(Structure.chains(starts, tables), emissions)
     product = reduce(np.kron, starts), reduce(np.kron, tables), reduce(np.add.outer, effects)
     return against_hmmlearn(model, *product, steps=1000)
+
+
+def coupled(chains=5, states=3):
+    """Each chain depends on itself and on the one before it, round a ring."""
+    parents = [[(chain - 1) % chains, chain] for chain in range(chains)]
+    starts = rows(chains, states)
+    tables = [rows((states, states), states) for _ in range(chains)]
+    emissions = onegin.separate_emissions(*[levels(np.arange(states))] * chains)
+    model = HMM.from_structure(Structure.chains(starts, tables, parents), emissions)
+    own = np.indices([states] * chains).reshape(chains, -1)
+    moves = [tables[m][tuple(own[parents[m]])][:, own[m]] for m in range(chains)]
+    return against_hmmlearn(model, reduce(np.kron, starts), np.prod(moves, 0), own.T, steps=5000)
+
+
+def silent(words=20, states=5):
+    """A loop of left-to-right words, whose ends and beginnings meet in silent states."""
+    means = RANDOM.normal(size=(words, states))
+    steps = 0.8 * np.eye(states) + 0.2 * np.eye(states, k=1)
+    steps[-1, -1] = 1
+    ending = 0.2 * np.eye(states)[-1]
+    pieces = [onegin.with_end(HMM(np.eye(states)[0], steps, levels(own)), ending) for own in means]
+    model = onegin.in_loop(onegin.in_parallel(pieces), again=1)
+    chain = onegin.MarkovChain.hidden_in(model)
+    return against_hmmlearn(model, chain.start, chain.transitions, means, steps=20_000)
 
 
 def third_order(states=4):
@@ -96,5 +123,5 @@ def report(name, model, data, peer_name, peer):
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        for case in (factorial, third_order, durations, covariates, hamilton):
+        for case in (factorial, coupled, silent, third_order, durations, covariates, hamilton):
             report(case.__name__, *case())

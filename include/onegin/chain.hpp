@@ -114,7 +114,9 @@ class MarkovChain {
   std::shared_ptr<const Schema> schema_;
 };
 
-/// The chain that a model's hidden states follow. Throws Error unless the model is `plain`.
+/// The chain that a model's hidden states follow. Silent states are crossed, and ends become states
+/// that absorb. With durations a state is one at some age: "a@3" is the third row of a stay in "a".
+/// Throws Error if the transitions depend on covariates.
 MarkovChain hidden_chain(const Hmm& model);
 
 }  // namespace onegin

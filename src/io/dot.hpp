@@ -22,8 +22,10 @@ inline std::string dot_node(std::size_t state, std::string_view name) {
   return fmt::format("  s{} [label=\"{}\"];\n", state, label);
 }
 
-inline std::string dot_edge(std::size_t from, std::size_t to, double probability) {
-  return fmt::format("  s{} -> s{} [label=\"{:.3g}\"];\n", from, to, probability);
+/// `note` follows the probability, and is already escaped.
+inline std::string dot_edge(std::size_t from, std::size_t to, double probability,
+                            std::string_view note = "") {
+  return fmt::format("  s{} -> s{} [label=\"{:.3g}{}\"];\n", from, to, probability, note);
 }
 
 }  // namespace onegin::io

@@ -16,7 +16,7 @@ namespace {
 
 using Label = std::function<std::string(std::size_t)>;
 
-constexpr std::size_t most_rows = 40;
+constexpr std::size_t most_table_rows = 40;
 
 std::string number(std::size_t index) { return std::to_string(index); }
 
@@ -28,13 +28,13 @@ void add_table(Grid& grid, const std::string& title, const Parameter& parameter,
   const std::size_t depth = parameter.values.size() / (rows * columns);
   grid.add({});
   grid.add(title, columns, column_label);
-  for (std::size_t row = 0; row < std::min(rows, most_rows); ++row) {
+  for (std::size_t row = 0; row < std::min(rows, most_table_rows); ++row) {
     grid.add(row_label(row), columns, [&](std::size_t column) {
       const double value = parameter.values[(row * columns + column) * depth + first];
       return parameter.domain == Domain::distribution ? rounded_probability(value) : rounded(value);
     });
   }
-  if (rows > most_rows) grid.add({fmt::format("... {} more", rows - most_rows)});
+  if (rows > most_table_rows) grid.add({fmt::format("... {} more", rows - most_table_rows)});
 }
 
 /// "from a b", for the rows of a table over the combinations of some states.
@@ -44,14 +44,6 @@ Label origins(std::vector<std::size_t> sizes, Label name) {
     for (const std::size_t state : split_combination(sizes, row)) text += ' ' + name(state);
     return text;
   };
-}
-
-std::size_t order_of(const Parameter& transitions) {
-  std::size_t order = 1;
-  for (std::size_t rows = transitions.shape[0]; rows > transitions.shape[1];
-       rows /= transitions.shape[1])
-    ++order;
-  return order;
 }
 
 void add_covariate_moves(Grid& grid, const Structure& structure, const Schema& schema,
@@ -66,10 +58,12 @@ void add_covariate_moves(Grid& grid, const Structure& structure, const Schema& s
             *find_parameter(description, "transition_intercepts"), from, name);
   for (std::size_t index = 0; index < centres.size(); ++index) {
     const std::string& column = schema.columns[schema.columns.size() - centres.size() + index].name;
+    // The mean of a standardised column is 0 but for rounding.
+    const double centre = std::abs(centres[index]) < 1e-12 ? 0 : centres[index];
     add_table(grid,
               fmt::format("Per unit of {} above {}",
                           column.empty() ? "covariate " + number(index) : printable(column),
-                          rounded(centres[index])),
+                          rounded(centre)),
               *find_parameter(description, "transition_slopes"), from, name, index);
   }
 }
@@ -94,6 +88,14 @@ void add_additive(Grid& grid, const Description& description, const Schema& sche
 }
 
 }  // namespace
+
+std::size_t order_of(const Parameter& transitions) {
+  std::size_t order = 1;
+  for (std::size_t rows = transitions.shape[0]; rows > transitions.shape[1];
+       rows /= transitions.shape[1])
+    ++order;
+  return order;
+}
 
 std::string structure_title(const Hmm& model) {
   const Description& description = model.structure()->describe();
@@ -126,7 +128,7 @@ void add_structure_by_state(Grid& grid, const Structure& structure) {
   });
   for (const Parameter& parameter : structure.describe().parameters) {
     if (parameter.name == "duration_probabilities") {
-      for (std::size_t age = 0; age < std::min(parameter.shape[1], most_rows); ++age) {
+      for (std::size_t age = 0; age < std::min(parameter.shape[1], most_table_rows); ++age) {
         grid.add(fmt::format("lasts {}", age + 1), states, [&](std::size_t state) {
           return rounded_probability(parameter.values[state * parameter.shape[1] + age]);
         });

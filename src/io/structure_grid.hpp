@@ -10,6 +10,9 @@
 
 namespace onegin::io {
 
+/// The length of the histories that the rows of a table stand for.
+std::size_t order_of(const Parameter& transitions);
+
 /// Such as "a hidden chain of order 2".
 std::string structure_title(const Hmm& model);
 

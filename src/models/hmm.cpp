@@ -8,7 +8,7 @@
 #include "base/numbers.hpp"
 #include "emissions/combinations.hpp"
 #include "emissions/estimation.hpp"
-#include "models/mean_field.hpp"
+#include "models/factorial/mean_field.hpp"
 #include "models/posed.hpp"
 #include "models/silent.hpp"
 

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "base/parallel.hpp"
 #include "base/quantile.hpp"
 #include "emissions/blocks.hpp"
+#include "emissions/conditional/conditional.hpp"
 #include "inference/paths.hpp"
 #include "models/posed.hpp"
 #include "onegin/hmm.hpp"
@@ -14,6 +16,10 @@ namespace {
 
 constexpr std::size_t rows_per_task = 1024;
 constexpr double least_tail = 0x1p-53;
+
+double normal_score(double probability) {
+  return normal_quantile(std::clamp(probability, least_tail, 1 - least_tail));
+}
 
 /// Where `value` stands among what the states emit in those proportions. `place`, from 0 to 1,
 /// picks a point of the step that the distribution function takes at it.
@@ -27,7 +33,19 @@ double residual(const Emissions& emissions, std::span<const double> proportions,
     probability += proportions[state] * std::lerp(emissions.cdf(state, column, just_below),
                                                   emissions.cdf(state, column, value), place);
   }
-  return normal_quantile(std::clamp(probability, least_tail, 1 - least_tail));
+  return normal_score(probability);
+}
+
+/// The same for a cell of a regression. One that is conditioned on has none.
+double regression_residual(const Conditional& emissions, std::span<const double> proportions,
+                           const Sequences& data, std::size_t row, std::size_t column) {
+  const std::size_t first = *std::prev(std::ranges::upper_bound(data.offsets(), row));
+  if (row - first < emissions.lags()) return not_a_number;
+  double probability = 0;
+  for (std::size_t state = 0; state < proportions.size(); ++state) {
+    probability += proportions[state] * emissions.cdf_at(state, data, row, column);
+  }
+  return std::isnan(probability) ? probability : normal_score(probability);
 }
 
 /// Adds what a row says apart from its modelled values: its label, and its covariates.
@@ -66,11 +84,13 @@ Matrix predicted_logs(const Hmm& model, const Sequences& data, bool forecast, Ex
   return logs;
 }
 
+/// The proportions are of the expansion's states, or of the model's if they are fewer.
 void pool(const Expansion& chain, std::span<const double> logs, std::span<double> proportions) {
   const double total = log_sum_exp(logs);
   std::fill(proportions.begin(), proportions.end(), 0.0);
   for (std::size_t state = 0; state < logs.size(); ++state) {
-    proportions[chain.reported_as(state)] += std::exp(logs[state] - total);
+    proportions[proportions.size() == logs.size() ? state : chain.reported_as(state)] +=
+        std::exp(logs[state] - total);
   }
 }
 
@@ -78,17 +98,26 @@ void pool(const Expansion& chain, std::span<const double> logs, std::span<double
 
 Matrix Hmm::residuals(const Sequences& data, const ResidualOptions& options,
                       Execution execution) const {
+  // A mean-adjusted autoregression is a regression only once it is expanded.
+  const Emissions& judged = lags() > emissions()->lags() ? *expansion().emissions : *emissions();
+  const auto* regression = dynamic_cast<const Conditional*>(&judged);
+  if (regression != nullptr && lags() > 0 && !options.forecast) {
+    fail("with lags, later rows depend on a row's value, so ask for forecast residuals");
+  }
   const Matrix logs = predicted_logs(*this, data, options.forecast, execution);
-  Matrix result = Matrix::unset(data.rows(), emissions()->columns());
+  Matrix result = Matrix::unset(data.rows(), columns() - given_columns());
   parallel_for(divide_up(data.rows(), rows_per_task), execution.threads, [&](std::size_t task) {
     Random random(options.seed, task + 1);  // Stream 0 may have drawn the data.
-    std::vector<double> proportions(states());
+    std::vector<double> proportions(judged.states());
     const std::size_t end = std::min(data.rows(), (task + 1) * rows_per_task);
     for (std::size_t row = task * rows_per_task; row < end; ++row) {
       pool(expansion(), logs.row(row), proportions);
       for (std::size_t column = 0; column < result.columns(); ++column) {
-        result(row, column) = residual(*emissions(), proportions, column, data.value(row, column),
-                                       options.randomised ? random.uniform() : 0.5);
+        const double place = options.randomised ? random.uniform() : 0.5;
+        result(row, column) =
+            regression != nullptr
+                ? regression_residual(*regression, proportions, data, row, column)
+                : residual(judged, proportions, column, data.value(row, column), place);
       }
     }
   });

@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "models/mean_field.hpp"
+#include "models/structures/chains.hpp"
 #include "onegin/hmm.hpp"
 
 namespace onegin {
@@ -32,6 +32,27 @@ void draw_row(const Emissions& emissions, std::size_t state, Random& random, Mat
   std::copy_n(padded.row(lags).begin(), width, rows.row(step).begin());
 }
 
+/// For factorial chains that are too many to expand.
+Sample sample_each_chain(const Hmm& model, std::size_t steps, std::uint64_t seed) {
+  const auto& chains = dynamic_cast<const Chains&>(*model.structure());
+  Sample result{Matrix::unset(steps, model.columns()), Buffer<State>(steps)};
+  Random random(seed);
+  std::vector<std::size_t> states(chains.sizes().size());
+  for (std::size_t step = 0; step < steps; ++step) {
+    std::size_t joint = 0;
+    for (std::size_t chain = 0; chain < states.size(); ++chain) {
+      const std::size_t size = chains.sizes()[chain];
+      const double* row =
+          step == 0 ? chains.start(chain).data() : &chains.transitions(chain)[states[chain] * size];
+      states[chain] = random.choose({row, size});
+      joint = joint * size + states[chain];
+    }
+    result.states[step] = static_cast<State>(joint);
+    model.emissions()->sample(joint, random, result.observations.row(step));
+  }
+  return result;
+}
+
 }  // namespace
 
 std::size_t draw_next(const Transitions& transitions, std::size_t from, Random& random) {
@@ -49,7 +70,7 @@ std::size_t draw_next(const Transitions& transitions, std::size_t from, Random& 
 Sample Hmm::sample(std::size_t steps, std::uint64_t seed, const Matrix& given) const {
   const std::size_t covariates = columns() - emissions()->columns();
   check_given(given, steps, given_columns());
-  if (!exact()) return MeanField::sample(*this, steps, seed);
+  if (!exact()) return sample_each_chain(*this, steps, seed);
   const Expansion& chain = expansion();
   Sample result{Matrix::unset(steps, columns()), Buffer<State>(steps)};
   Random random(seed);

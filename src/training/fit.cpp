@@ -183,7 +183,8 @@ Fit choose_states(const Sequences& data, const Corpus* corpus, const FitOptions&
   }
   best.candidates = std::move(candidates);
   if (wants_uncertainty(options)) {
-    const Specification specification(data, options, best.model.states(), columns);
+    const std::vector<Hmm> shape(best.model.structure() ? 1 : 0, best.model);
+    const Specification specification(data, options, best.model.states(), columns, shape);
     const auto estimator = make_estimator(specification, data, monitor);
     add_uncertainty(best, *estimator);
     if (options.method == Method::gibbs) measure(best, *estimator);

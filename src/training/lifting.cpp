@@ -4,9 +4,9 @@
 #include <cmath>
 #include <functional>
 
-#include "training/additive_starts.hpp"
 #include "training/canonical.hpp"
 #include "training/effort.hpp"
+#include "training/factorial/starts.hpp"
 #include "training/lifts.hpp"
 #include "training/search.hpp"
 #include "training/starts.hpp"

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
 #include "models/structures/registry.hpp"
+#include "models/structures/sizes.hpp"
 
 namespace onegin::training {
 
@@ -58,8 +59,7 @@ StructurePtr to_covariates(const Hmm& plain, std::span<const double> centres) {
 
 StructurePtr to_durations(const Hmm& plain, Durations kind, std::size_t longest) {
   const std::size_t states = plain.states();
-  require_room(static_cast<double>(states) * (static_cast<double>(longest) + 1),
-               fmt::format("a model with durations of up to {} rows", longest));
+  require_room_for_durations(states, longest);
   Matrix moves = plain.transitions().matrix();
   std::vector<double> rates;
   Matrix table = Matrix::unset(states, longest);
@@ -93,7 +93,7 @@ HiddenChain to_coupled(const Hmm& plain, std::size_t chain, std::vector<std::siz
   std::size_t run = 0;  // Of rows in which the chain itself is in one state.
   for (auto parent = parents.rbegin(); parent != parents.rend(); ++parent, rows *= states) {
     if (*parent == chain) run = rows;
-    require_room(static_cast<double>(rows * states), "a model with so many coupled chains");
+    require_room(static_cast<double>(rows * states), "a chain with so many parents");
   }
   Matrix table = Matrix::filled(rows, states, 1 / static_cast<double>(states));
   for (std::size_t entry = 0; entry < rows * states && run > 0; ++entry) {

@@ -5,8 +5,8 @@
 
 #include "base/fail.hpp"
 #include "emissions/combinations.hpp"
+#include "models/structures/registry.hpp"
 #include "models/structures/sizes.hpp"
-#include "training/uncertainty/uncertainty.hpp"
 
 namespace onegin::training {
 namespace {
@@ -72,8 +72,7 @@ void check_structure_shape(const Sequences& data, const FitOptions& options) {
   if (count_kinds(shape) > 1) {
     fail(
         "a model has one structure: an order, covariates, durations, mean-adjusted lags, or "
-        "several "
-        "chains");
+        "several chains");
   }
   if (options.init && is_structured(shape)) fail("init brings its own structure; ask for no other");
   if (shape.order == 0) fail("the order of a hidden chain is at least 1");
@@ -88,8 +87,6 @@ void check_structure_shape(const Sequences& data, const FitOptions& options) {
                            options.emissions.lags + 1);
   }
   check_chains(data, options);
-  if (is_structured(shape) && wants_uncertainty(options))
-    fail("a model with a structure has no intervals");
   if (!is_structured(shape) && (!options.init || options.init->plain())) return;
   if (options.relevance > 0 || options.method == Method::variational ||
       options.method == Method::gibbs) {
@@ -110,8 +107,18 @@ void check_structure_shape(const Sequences& data, const FitOptions& options) {
 
 void check_structure_size(const Sequences& data, const StructureShape& shape, std::size_t states) {
   if (shape.order > 1) require_room_for_order(states, shape.order);
+  if (shape.covariates > 0) require_room_for_covariates(states);
+  if (shape.max_duration > 0) require_room_for_durations(states, shape.max_duration);
   const std::size_t chains = count_chains(shape, data);
-  if (chains > 1) count_combinations(std::vector(chains, states));
+  const auto combinations = static_cast<double>(count_combinations(std::vector(chains, states)));
+  if (!shape.coupled) return;
+  // Each chain has a layer of at least all the combinations, and of far more if all are its
+  // parents.
+  double nodes = 0;
+  for (std::size_t chain = 0; chain < chains; ++chain) {
+    nodes += combinations * (shape.parents.empty() ? std::pow(states, chain) : 1);
+  }
+  require_room(nodes, fmt::format("a model of {} coupled chains of {} states", chains, states));
 }
 
 }  // namespace onegin::training

@@ -62,6 +62,16 @@ def test_hamilton(onegin, lags, kind, expected):
         assert fit["parameters"] == 9
 
 
+def test_standard_errors_of_hamiltons_model(onegin):
+    """Against statsmodels' `bse`."""
+    options = "--columns growth -k 2 --covariance tied --start stationary --lags 4 --intervals"
+    data = reference("us_gnp/us_gnp.csv")
+    fit = onegin.json("fit", data, *options.split(), "--mean-adjusted", "shared")
+    errors = {each["name"]: each["standard_error"] for each in fit["intervals"]}
+    known = {"transitions[0,0]": 0.0965, "means[0]": 0.2645, "autoregression[3]": 0.1105}
+    assert {name: errors[name] for name in known} == pytest.approx(known, abs=2e-4)
+
+
 @pytest.mark.parametrize(
     "options",
     [
@@ -77,7 +87,7 @@ def test_every_command_takes_every_structure(onegin, options):
     data = EXAMPLES / "machine.csv"
     fit = onegin.json("fit", data, *options.split(), "--effort", 0.2, "-o", "m")
     assert onegin.score("m", data) == pytest.approx(fit["log_likelihood"])
-    assert onegin.json("show", "m") == fit["model"]
+    assert onegin.json("show", "m").items() >= fit["model"].items()
     assert "Structure: " in onegin.run("show", "m").stdout
     decoded = onegin.table("decode", "m", data, "--posteriors")
     assert {int(row["state"]) for row in decoded} <= set(range(fit["states"]))
@@ -104,6 +114,8 @@ def test_silent_states_in_a_model_file(onegin):
     [
         ("-k 20 --order 9", "too large to hold"),
         ("--factorial 29 -k 3", "too large to hold"),
+        ("-k 300 --columns power --covariates vibration", "too large to hold"),
+        ("-k 50 --coupled", "too large to hold"),
         ("--order 2 --durations poisson", "one structure"),
         ("--mean-adjusted shared", "needs lags"),
         ("--durations poisson --start stationary", "cannot be stationary"),

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
+#include "emissions/conditional/conditional.hpp"
 #include "emissions/conditional/design.hpp"
 #include "emissions/conditional/least_squares.hpp"
 #include "emissions/description.hpp"
@@ -75,7 +76,7 @@ Description conform_regression(Description description) {
 }
 
 /// Each state is a Gaussian of the modelled columns less their slopes times the inputs.
-class Regression final : public Emissions {
+class Regression final : public Conditional {
  public:
   explicit Regression(Description description)
       : description_(conform_regression(std::move(description))),
@@ -88,6 +89,7 @@ class Regression final : public Emissions {
     for (std::size_t state = 0; state < count; ++state) {
       prepare(state, select_states(noise, count, {&state, 1}));
     }
+    if (parameters[slopes_at].shape[0] == 1) joint_noise_ = make_emissions(noise);
   }
 
   std::size_t states() const override { return noises_.size(); }
@@ -98,6 +100,7 @@ class Regression final : public Emissions {
 
   bool log_likelihoods(const Tiles& rows, double* out) const override {
     const Design design(rows, lags(), regressors());
+    if (joint_noise_) return joint_noise_->log_likelihoods(design.rests(equations_[0].slopes), out);
     const Scratch logs(rows.count * lanes);
     for (std::size_t state = 0; state < states(); ++state) {
       noises_[state]->log_likelihoods(design.rests(equations_[state].slopes), logs.data());
@@ -145,6 +148,16 @@ class Regression final : public Emissions {
         return *(&row[source] - lag * stride);
       });
     }
+  }
+
+  double cdf_at(std::size_t state, const Sequences& data, std::size_t row,
+                std::size_t column) const override {
+    double rest = data.value(row, column);
+    for (std::size_t input = 0; input < inputs_; ++input) {
+      rest -= equations_[state].slopes[column * inputs_ + input] *
+              data.value(row - lag_of(input), column_of(input));
+    }
+    return noises_[state]->cdf(0, column, rest);
   }
 
   Moments moments(std::size_t state, std::size_t column) const override {
@@ -200,6 +213,7 @@ class Regression final : public Emissions {
   std::size_t modelled_;
   std::size_t inputs_;
   std::vector<EmissionsPtr> noises_;  ///< Of one state each.
+  EmissionsPtr joint_noise_;          ///< Of all the states, if they share their slopes.
   std::vector<double> covariances_;   ///< In full, for each state.
   std::vector<Equations> equations_;
   std::vector<double> guesses_;  ///< Of the means in the statistics.

@@ -197,9 +197,4 @@ std::vector<double> MarkovChain::distribution(std::span<const State> history,
   return belief.distribution();
 }
 
-MarkovChain hidden_chain(const Hmm& model) {
-  if (!model.plain()) fail("the hidden process of this model is not one plain Markov chain");
-  return {model.start(), model.transitions(), {.columns = {{"state", model.schema().states}}}};
-}
-
 }  // namespace onegin

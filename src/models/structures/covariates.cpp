@@ -4,9 +4,11 @@
 #include "base/moments.hpp"
 #include "base/scratch.hpp"
 #include "emissions/description.hpp"
+#include "kernels/logistic.hpp"
 #include "kernels/mixture.hpp"
 #include "models/structures/logistic.hpp"
 #include "models/structures/registry.hpp"
+#include "models/structures/sizes.hpp"
 #include "onegin/random.hpp"
 
 namespace onegin {
@@ -47,6 +49,15 @@ class MoveEmissions final : public Emissions {
     for (std::size_t tile = 0; tile < rows.count; ++tile) {
       kernels::add({&moved[tile * moves_ * lanes], moves_ * lanes}, out + tile * states() * lanes);
     }
+    return true;
+  }
+
+  bool likelihoods(const Tiles& rows, double* out, double* offsets) const override {
+    const Scratch emitted(rows.count * inner_->states() * lanes);
+    if (!inner_->likelihoods(modelled(rows), emitted.data(), offsets)) return false;
+    const Scratch moved(rows.count * moves_ * lanes);
+    logistic_.probabilities(covariates(rows), moved.data());
+    kernels::enter_states(moved.data(), emitted.data(), rows.count, inner_->states(), out);
     return true;
   }
 
@@ -96,7 +107,7 @@ class MoveEmissions final : public Emissions {
   std::vector<std::size_t> entered_;
 };
 
-Description complete(Description description) {
+Description with_centres(Description description) {
   const std::size_t count = description.parameters[2].shape[2];
   if (find_parameter(description, "centres") == nullptr) {
     description.parameters.push_back(to_parameter("centres", std::vector<double>(count)));
@@ -111,9 +122,8 @@ Description complete(Description description) {
 class Covariates final : public Structure {
  public:
   explicit Covariates(Description description)
-      : Structure(complete(std::move(description))), logistic_(describe()) {
-    const auto count = static_cast<double>(logistic_.states());
-    require_room(count * (count + 2), fmt::format("a model of {} states with covariates", count));
+      : Structure(with_centres(std::move(description))), logistic_(describe()) {
+    require_room_for_covariates(logistic_.states());
   }
 
   std::size_t states() const override { return logistic_.states(); }
@@ -192,6 +202,11 @@ StructurePtr covariate_transitions(std::span<const double> start, const Matrix& 
   return make_structure(
       {"covariates",
        {to_parameter("start", start), to_parameter("transition_intercepts", intercepts), stacked}});
+}
+
+void require_room_for_covariates(std::size_t states) {
+  const auto count = static_cast<double>(states);
+  require_room(count * (count + 2), fmt::format("a model of {} states with covariates", count));
 }
 
 Matrix transitions_at(const Structure& structure, std::span<const double> covariates) {

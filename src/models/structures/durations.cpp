@@ -4,6 +4,7 @@
 #include "emissions/estimation.hpp"
 #include "models/structures/duration_laws.hpp"
 #include "models/structures/registry.hpp"
+#include "models/structures/sizes.hpp"
 #include "onegin/families.hpp"
 
 namespace onegin {
@@ -194,6 +195,11 @@ extern const StructureFamily durations_family{"durations",
                                                {sizes_name, Domain::positive, "K", true},
                                                {ages_name, Domain::constant, "K", true}},
                                               construct_structure<SemiMarkov>};
+
+void require_room_for_durations(std::size_t states, std::size_t longest) {
+  require_room(static_cast<double>(states) * (static_cast<double>(longest) + 1),
+               fmt::format("a model with durations of up to {} rows", longest));
+}
 
 StructurePtr poisson_durations(std::span<const double> start, const Matrix& transitions,
                                std::span<const double> rates) {

@@ -8,6 +8,7 @@
 #include "base/numbers.hpp"
 #include "base/scratch.hpp"
 #include "emissions/estimation.hpp"
+#include "kernels/logistic.hpp"
 #include "kernels/mixture.hpp"
 #include "kernels/moments.hpp"
 #include "models/structures/registry.hpp"
@@ -65,30 +66,17 @@ LogisticTransitions::LogisticTransitions(const Description& description)
 }
 
 Tiles LogisticTransitions::centred(const Tiles& covariates, double* out) const {
-  const Tiles result{out, covariates.count, covariates.columns, covariates.columns * lanes};
-  for (std::size_t tile = 0; tile < covariates.count; ++tile) {
-    for (std::size_t column = 0; column < covariates.columns; ++column, out += lanes) {
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const double value = covariates.at(tile, column)[lane] - centres_[column];
-        out[lane] = std::isnan(value) ? 0 : value;
-      }
-    }
-  }
-  return result;
+  kernels::centre_rows(covariates, centres_.data(), out);
+  return {out, covariates.count, covariates.columns, covariates.columns * lanes};
 }
 
-void LogisticTransitions::apply_slopes(const Tiles& centred, double* out) const {
-  for (std::size_t tile = 0; tile < centred.count; ++tile) {
-    for (std::size_t pair = 0; pair < states_ * states_; ++pair, out += lanes) {
-      double total[lanes] = {};
-      for (std::size_t column = 0; column < covariates(); ++column) {
-        const double slope = slopes_[pair * covariates() + column];
-        const double* values = centred.at(tile, column);
-        for (std::size_t lane = 0; lane < lanes; ++lane) total[lane] += slope * values[lane];
-      }
-      std::copy_n(total, lanes, out);
-    }
-  }
+void LogisticTransitions::probabilities(const Tiles& covariates, double* out) const {
+  const Scratch values(covariates.count * covariates.columns * lanes);
+  const Scratch ones(covariates.count * states_ * lanes);
+  std::fill_n(ones.data(), ones.size(), 1);
+  kernels::apply_slopes(centred(covariates, values.data()), slopes_, out);
+  kernels::apportion({out, intercepts_.data(), covariates.count, states_, states_}, ones.data(),
+                     out);
 }
 
 void LogisticTransitions::log_probabilities(const Tiles& covariates, double* out) const {
@@ -96,7 +84,7 @@ void LogisticTransitions::log_probabilities(const Tiles& covariates, double* out
   const Scratch values(covariates.count * covariates.columns * lanes);
   const Scratch logits(origins * states_ * lanes);
   const Scratch totals(origins * lanes);
-  apply_slopes(centred(covariates, values.data()), out);
+  kernels::apply_slopes(centred(covariates, values.data()), slopes_, out);
   std::copy_n(out, logits.size(), logits.data());
   kernels::mix_logs({logits.data(), intercepts_.data(), covariates.count, states_, states_},
                     totals.data());
@@ -134,18 +122,13 @@ void LogisticTransitions::accumulate(const Tiles& covariates, const double* move
   const std::size_t origins = covariates.count * states_;
   const Scratch values(covariates.count * covariates.columns * lanes);
   const Tiles rows = centred(covariates, values.data());
-  const Scratch logits(origins * states_ * lanes);
-  const Scratch ones(origins * lanes);
-  const Scratch chances(logits.size());
-  apply_slopes(rows, logits.data());
-  std::fill_n(ones.data(), ones.size(), 1);
-  kernels::apportion({logits.data(), intercepts_.data(), rows.count, states_, states_}, ones.data(),
-                     chances.data());
+  const Scratch chances(origins * states_ * lanes);
+  probabilities(covariates, chances.data());
 
-  const Scratch expected(logits.size());
+  const Scratch expected(chances.size());
   const Scratch rivals(origins * rivalries() * lanes);
   double* rival = rivals.data();
-  for (std::size_t first = 0; first < logits.size(); first += states_ * lanes) {
+  for (std::size_t first = 0; first < chances.size(); first += states_ * lanes) {
     const std::size_t end = first + states_ * lanes;
     double leaving[lanes] = {};
     for (std::size_t to = first; to < end; to += lanes) {
@@ -188,18 +171,23 @@ void LogisticTransitions::add_gradient(const Tiles& centred, const double* moves
   }
 }
 
-/// The odds are against staying, or if that is not allowed against the first move that is.
+bool LogisticTransitions::estimates(std::size_t from, std::size_t to) const {
+  const auto allowed = [&](std::size_t next) {
+    return intercepts_[from * states_ + next] > -infinity;
+  };
+  std::size_t baseline = allowed(from) ? from : 0;
+  while (!allowed(baseline)) ++baseline;
+  return to != baseline && allowed(to);
+}
+
 std::vector<LogisticTransitions::Unknown> LogisticTransitions::unknowns(
     std::size_t from, const Description& description, const Estimation& estimation) const {
   const Frozen frozen_intercepts(estimation, *find_parameter(description, intercepts_name));
   const Frozen frozen_slopes(estimation, *find_parameter(description, slopes_name));
-  const auto allowed = [&](std::size_t to) { return intercepts_[from * states_ + to] > -infinity; };
-  std::size_t baseline = allowed(from) ? from : 0;
-  while (!allowed(baseline)) ++baseline;
   std::vector<Unknown> result;
   for (std::size_t to = 0; to < states_; ++to) {
     const std::size_t pair = from * states_ + to;
-    for (std::size_t term = 0; term < terms() && to != baseline && allowed(to); ++term) {
+    for (std::size_t term = 0; term < terms() && estimates(from, to); ++term) {
       const bool frozen =
           term == 0 ? frozen_intercepts[pair] : frozen_slopes[pair * covariates() + term - 1];
       if (!frozen) result.push_back({to, term});

@@ -18,7 +18,13 @@ class LogisticTransitions {
   std::size_t states() const { return states_; }
   std::size_t covariates() const { return centres_.size(); }
 
+  /// Whether a move has coefficients to estimate. The odds are against staying, or if that is not
+  /// allowed against the first move that is.
+  bool estimates(std::size_t from, std::size_t to) const;
+
   void log_probabilities(const Tiles& covariates, double* out) const;
+  /// One that is not zero is at least e^-300 / K.
+  void probabilities(const Tiles& covariates, double* out) const;
   std::vector<double> probabilities(std::size_t from, std::span<const double> covariates) const;
 
   /// The gradient and curvature of the log-probability of the moves, at these coefficients.
@@ -40,7 +46,6 @@ class LogisticTransitions {
   std::size_t terms() const { return 1 + covariates(); }
   std::size_t rivalries() const { return states_ * (states_ - 1) / 2; }
   Tiles centred(const Tiles& covariates, double* out) const;
-  void apply_slopes(const Tiles& centred, double* out) const;
   void add_gradient(const Tiles& centred, const double* moves, const double* expected,
                     double* gradient) const;
   std::vector<Unknown> unknowns(std::size_t from, const Description& description,

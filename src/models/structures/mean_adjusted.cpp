@@ -144,14 +144,19 @@ class MeanAdjustedLags final : public Structure {
     const std::vector<double>& means = given.parameters[0].values;
     Parameter intercepts{"intercepts", {histories_, 1}};
     Parameter variances{"variances", {histories_, 1}};
-    Parameter slopes{"slopes", {histories_, 1, lags_}};
+    const Parameter& coefficients = describe().parameters[2];
+    Parameter slopes{"slopes", {coefficients.per_state ? histories_ : 1, 1, lags_}};
+    while (slopes.values.size() < slopes.shape[0] * lags_) {
+      slopes.values.insert(slopes.values.end(), coefficients.values.begin(),
+                           coefficients.values.end());
+    }
     for (std::size_t history = 0; history < histories_; ++history) {
       const std::size_t state = history % states_;
       intercepts.values.push_back(means[state]);
       variances.values.push_back(noise.moments(state, 0).variance);
       for (std::size_t lag = 0, rest = history / states_; lag < lags_; ++lag, rest /= states_) {
-        slopes.values.push_back(describe().parameters[2].values[first_of(state) + lag]);
-        intercepts.values.back() -= slopes.values.back() * means[rest % states_];
+        intercepts.values.back() -=
+            coefficients.values[first_of(state) + lag] * means[rest % states_];
       }
     }
     const Parameter typical{"typical", {1}, {sum(means) / static_cast<double>(states_)}};

@@ -29,8 +29,9 @@ class Replica {
       const std::size_t length = data.offsets()[sequence + 1] - first;
       const double weight = data.weights().empty() ? 1 : data.weights()[sequence];
       const double copies = std::min(std::ceil(weight), most_copies);
+      const Matrix given = given_rows(model.given_columns(), first, length);
       for (std::size_t copy = 0; copy < static_cast<std::size_t>(copies); ++copy) {
-        append(model.sample(length, random()), first);
+        append(model.sample(length, random(), given), first);
         weights_.push_back(weight / copies);
       }
     }
@@ -46,6 +47,16 @@ class Replica {
  private:
   /// A sequence of weight 2 stands for two, which are simulated apart, up to this many.
   static constexpr double most_copies = 100;
+
+  /// The covariates and regressors stay as they were.
+  Matrix given_rows(std::size_t columns, std::size_t first, std::size_t length) const {
+    Matrix given = Matrix::unset(length, columns);
+    for (std::size_t index = 0; index < given.values().size(); ++index) {
+      given.values()[index] =
+          data_.value(first + index / columns, data_.columns() - columns + index % columns);
+    }
+    return given;
+  }
 
   void append(const Sample& sample, std::size_t first) {
     lengths_.push_back(sample.states.size());

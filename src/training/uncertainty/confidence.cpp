@@ -134,15 +134,15 @@ void fill_from_draws(const Matrix& draws, double level, std::span<Margin> margin
 
 void add_confidence_intervals(Fit& fit, const Estimator& estimator) {
   const UncertaintyOptions& options = estimator.specification().options().uncertainty;
-  if (!fit.model.plain()) fail("intervals need a first-order chain without silent states");
+  if (!fit.model.exact()) fail("intervals need exact inference, and these chains are too many");
   estimator.monitor().begin(fit.model.states(), "intervals");
   const Surface surface(estimator, fit.model);
   std::vector<Margin> margins;
   if (!options.bootstrap) margins = information_margins(surface, options.level);
   const std::vector<double> reaches = reaches_of(surface, options.level);
-  const std::size_t states = fit.model.states();
+  const std::size_t starts = estimator.specification().space().groups().front().end;
   const bool resample =
-      margins.empty() || (!surface.boundary().empty() && surface.boundary().back().index >= states);
+      margins.empty() || (!surface.boundary().empty() && surface.boundary().back().index >= starts);
   if (margins.empty()) {
     for (const double value : surface.values()) margins.push_back(fixed_margin(value));
     if (!options.bootstrap) {
@@ -152,7 +152,7 @@ void add_confidence_intervals(Fit& fit, const Estimator& estimator) {
     }
   }
   // A few sequences always leave the start at its boundary, which the likelihood alone describes.
-  widen(surface, reaches, states, margins);
+  widen(surface, reaches, starts, margins);
   Matrix draws;
   if (resample) {
     draws = bootstrap(estimator, fit.model, off_boundary(surface, reaches));

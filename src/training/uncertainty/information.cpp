@@ -39,16 +39,20 @@ Matrix observed_information(const Surface& surface) {
 /// A row for each flat value, with how far a step along each axis moves it.
 Matrix sensitivities(const Surface& surface) {
   const std::span<const Axis> axes = surface.inner();
+  const ParameterSpace& space = surface.estimator().specification().space();
+  const auto flat_at = [&](std::span<const double> values) {
+    return space.flatten(surface.model_at(values));
+  };
   Matrix moves = Matrix::filled(surface.values().size(), axes.size(), 0);
   for (std::size_t column = 0; column < axes.size(); ++column) {
     const Axis& axis = axes[column];
     moves(axis.partner, column) = axis.coupling * axis.step;
     moves(axis.index, column) = axis.step;
     // A stationary start moves with the transitions.
-    const Hmm above = surface.model_at(surface.moved(axis, axis.step));
-    const Hmm below = surface.model_at(surface.moved(axis, -axis.step));
-    for (std::size_t state = 0; state < above.states(); ++state) {
-      moves(state, column) = (above.start()[state] - below.start()[state]) / 2;
+    const std::vector<double> above = flat_at(surface.moved(axis, axis.step));
+    const std::vector<double> below = flat_at(surface.moved(axis, -axis.step));
+    for (std::size_t index = 0; index < above.size(); ++index) {
+      if (!space.is_free(index)) moves(index, column) = (above[index] - below[index]) / 2;
     }
   }
   return moves;

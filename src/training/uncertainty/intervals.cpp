@@ -41,11 +41,15 @@ void place(const Description& description, const std::string& prefix, bool by_st
 }  // namespace
 
 std::vector<Placed> place_parameters(const Hmm& model) {
-  Parameter moves = transitions_table(model);
-  if (moves.shape[0] != model.states()) moves.shape = {moves.values.size()};
   std::vector<Placed> placed;
-  place(start_table(model), false, placed);
-  place(moves, false, placed);
+  if (model.structure()) {
+    place(model.structure()->describe(), "", false, placed);
+  } else {
+    Parameter moves = transitions_table(model);
+    if (moves.shape[0] != moves.shape[1]) moves.shape = {moves.values.size()};
+    place(start_table(model), false, placed);
+    place(moves, false, placed);
+  }
   place(model.emissions()->describe(), "", true, placed);
   return placed;
 }

@@ -8,8 +8,10 @@
 #include "emissions/blocks.hpp"
 #include "emissions/estimation.hpp"
 #include "emissions/observed.hpp"
+#include "models/structures/logistic.hpp"
 #include "onegin/error.hpp"
 #include "training/stationary.hpp"
+#include "training/structure_start.hpp"
 #include "training/uncertainty/intervals.hpp"
 
 namespace onegin::training {
@@ -71,6 +73,15 @@ Axis axis_at(const Placed& placed, std::size_t index, std::size_t largest, std::
   return axis;
 }
 
+/// Whether a coefficient of logistic transitions only sets the level that the others are against.
+bool is_reference(const Hmm& model, const Parameter& parameter, std::size_t element) {
+  if (!parameter.name.starts_with("transition_")) return false;
+  const std::size_t states = model.states();
+  const std::size_t move = element / (parameter.values.size() / (states * states));
+  return !LogisticTransitions(model.structure()->describe())
+              .estimates(move / states, move % states);
+}
+
 }  // namespace
 
 /// What an E-step says of the states.
@@ -104,11 +115,20 @@ Surface::Surface(const Estimator& estimator, const Hmm& model)
     : estimator_(estimator),
       model_(model),
       values_(estimator.specification().space().flatten(model)),
-      chain_size_(model.states() + model.transitions().weights().size()) {
+      direct_(!model.plain() || model.lags() > 0) {
+  if (direct_) {
+    const Height height = [&](std::span<const double> values) { return objective(values); };
+    for (Axis axis : find_axes()) (calibrate(axis, height) ? inner_ : boundary_).push_back(axis);
+    return;
+  }
+  chain_size_ = model.states() + model.transitions().weights().size();
   const Expected expected(estimator, model);
+  const Height height = [&](std::span<const double> values) {
+    return sum(emission_terms(values, expected));
+  };
   for (Axis axis : find_axes()) {
-    const bool inner = axis.index < chain_size_ ? calibrate_chain(axis, expected)
-                                                : calibrate_emissions(axis, expected);
+    const bool inner =
+        axis.index < chain_size_ ? calibrate_chain(axis, expected) : calibrate(axis, height);
     (inner ? inner_ : boundary_).push_back(axis);
   }
 }
@@ -123,6 +143,7 @@ std::vector<Axis> Surface::find_axes() const {
     const std::size_t largest = largest_free(space, values_, first, end);
     for (std::size_t index = first; index < end; ++index) {
       if (!space.is_free(index) || (domain == Domain::distribution && index == largest)) continue;
+      if (is_reference(model_, placed->parameter, index - placed->first)) continue;
       const Axis axis = axis_at(*placed, index, largest, model_.states());
       if (domain != Domain::covariance || axis.partner <= index) axes.push_back(axis);
     }
@@ -141,20 +162,17 @@ bool Surface::calibrate_chain(Axis& axis, const Expected& expected) const {
          std::abs(chain_slope(axis, values_, expected)) * error < steepest;
 }
 
-bool Surface::calibrate_emissions(Axis& axis, const Expected& expected) const {
+bool Surface::calibrate(Axis& axis, const Height& height) const {
   constexpr double most_change = 1000;
   const double value = values_[axis.index];
   const double longest = step_size * room_of(value, axis.domain);
-  const auto height = [&](double distance) {
-    return sum(emission_terms(moved(axis, distance), expected));
-  };
-  const double middle = height(0);
+  const double middle = height(values_);
   double step = std::min(value == 0 ? 1 : step_size * std::abs(value), longest);
   for (std::size_t trial = 0; trial < most_calibrations && step > 0; ++trial) {
     axis.step = exact_step(value, step);
     try {
-      const double above = height(axis.step);
-      const double below = height(-axis.step);
+      const double above = height(moved(axis, axis.step));
+      const double below = height(moved(axis, -axis.step));
       const double errors = std::sqrt(std::max((middle - above) + (middle - below), 0.0));
       if (errors < nearest * step_size && step == longest) return false;
       if (errors > step_size / 2 && errors < 2 * step_size) {
@@ -178,7 +196,27 @@ Hmm Surface::model_at(std::span<const double> values) const {
   const Specification& specification = estimator_.specification();
   Hmm model = specification.space().rebuild(model_, values, true);
   if (specification.options().start != Start::stationary) return model;
+  if (model.structure()) return with_stationary_start(model);
   return model.with(stationary_start(model.transitions()), model.transitions(), model.emissions());
+}
+
+double Surface::objective(std::span<const double> values) const {
+  const Hmm model = model_at(values);
+  const double log_likelihood = model.log_likelihood(estimator_.data(), estimator_.execution());
+  estimator_.monitor().count(log_likelihood);
+  return log_likelihood + estimator_.specification().log_prior(model);
+}
+
+std::vector<double> Surface::direct_gradient(std::span<const double> values) const {
+  std::vector<double> slopes;
+  for (const Axis& axis : inner_) {
+    std::vector<double> near(values.begin(), values.end());
+    axis.move(near, axis.step);
+    const double above = objective(near);
+    axis.move(near, -2 * axis.step);
+    slopes.push_back((above - objective(near)) / (2 * axis.step));
+  }
+  return slopes;
 }
 
 double Surface::chain_slope(const Axis& axis, std::span<const double> values,
@@ -226,6 +264,7 @@ std::vector<double> Surface::emission_terms(std::span<const double> values,
 }
 
 std::vector<double> Surface::gradient(std::span<const double> values) const {
+  if (direct_) return direct_gradient(values);
   const Expected expected(estimator_, model_at(values));
   std::vector<double> slopes(inner_.size());
   std::map<std::size_t, std::vector<std::size_t>> kinds;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -46,15 +47,20 @@ class Surface {
   /// Throws Error if they are out of range. A stationary start follows the transitions.
   Hmm model_at(std::span<const double> values) const;
   /// Along the inner axes. By Fisher's identity it is that of the expected log-likelihood of the
-  /// data with their states, so it takes one E-step.
+  /// data with their states, so it takes one E-step. With a structure, silent states or lags it
+  /// takes two likelihoods for each axis.
   std::vector<double> gradient(std::span<const double> values) const;
 
  private:
   struct Expected;
+  using Height = std::function<double(std::span<const double>)>;
 
   std::vector<Axis> find_axes() const;
-  bool calibrate_emissions(Axis& axis, const Expected& expected) const;
+  /// These two find the step, and return whether the axis is an inner one.
+  bool calibrate(Axis& axis, const Height& height) const;
   bool calibrate_chain(Axis& axis, const Expected& expected) const;
+  double objective(std::span<const double> values) const;
+  std::vector<double> direct_gradient(std::span<const double> values) const;
   double chain_slope(const Axis& axis, std::span<const double> values,
                      const Expected& expected) const;
   std::vector<double> emission_terms(std::span<const double> values,
@@ -63,7 +69,8 @@ class Surface {
   const Estimator& estimator_;
   Hmm model_;
   std::vector<double> values_;
-  std::size_t chain_size_;
+  bool direct_;  ///< Whether slopes are differences of the log-likelihood itself.
+  std::size_t chain_size_ = 0;
   std::vector<Axis> inner_;
   std::vector<Axis> boundary_;
 };

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cmath>
 #include <vector>
 
-#include "emissions/additive.hpp"
+#include "models/factorial/standardised.hpp"
 #include "models/structures/chains.hpp"
 #include "onegin/hmm.hpp"
 
@@ -19,7 +18,6 @@ class MeanField {
   /// The M-step, from what `statistics` returns.
   static Hmm reestimate(const Hmm& model, const Statistics& statistics,
                         const Estimation& estimation);
-  static Sample sample(const Hmm& model, std::size_t steps, std::uint64_t seed);
 
   /// Borrows the model and the data.
   MeanField(const Hmm& model, const Sequences& data, Execution execution = {});
@@ -39,9 +37,9 @@ class MeanField {
 
  private:
   struct Member {
-    Hmm chain;       ///< With precomputed emissions.
-    Matrix effects;  ///< K x D, in units in which the noise is standard normal.
-    Matrix belief;   ///< T x K.
+    Hmm chain;              ///< With precomputed emissions.
+    const Matrix& effects;  ///< K x D, standardised.
+    Matrix belief;          ///< T x K.
     Matrix evidence;
   };
 
@@ -57,14 +55,15 @@ class MeanField {
   std::vector<double> settled_bounds() const;
   double total_bound() const;
   std::vector<double> moments() const;
-  bool missing(std::size_t row) const { return std::isnan(residuals_(row, 0)); }
+  Sequences evidence_of(const Member& member) const {
+    return {member.evidence, standardised_.lengths};
+  }
 
   const Chains& chains_;
   const Additive& emissions_;
   const Sequences& data_;
   Execution execution_;
-  std::vector<std::size_t> lengths_;
-  std::vector<double> factor_;  ///< Cholesky's, of the covariance.
+  Standardised standardised_;
   Matrix residuals_;
   std::vector<Member> members_;
 };
