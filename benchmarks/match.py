@@ -66,7 +66,7 @@ def parasail_kernels(prefix):
 
 
 def aligned_by(model):
-    return lambda *texts: [best.distance for best in model.alignments(*texts, threads=1)]
+    return lambda *texts: model.alignments(*texts, threads=1).distances
 
 
 # Each peer runs in all the ways that could be its fastest.

@@ -43,6 +43,14 @@ class PairAlignment(NamedTuple):
         return _match.draw(self.first, self.second, self.words, self.edits).rstrip("\n")
 
 
+class PairAlignments(NamedTuple):
+    """The best alignments of many pairs, with an entry for each in every field."""
+
+    distances: Floats
+    log_probabilities: Floats
+    edits: list[str]
+
+
 class PairPosteriors(NamedTuple):
     """Positions in the two texts, from 0, and the probability that the symbols there pair."""
 
@@ -99,7 +107,7 @@ class PairHMM:
 
     def align(self, first: str, second: str, *, threads: int = 0) -> PairAlignment:
         """The best alignment."""
-        return self._alignment(self._native.align(first, second, threads), first, second)
+        return PairAlignment(*self._native.align(first, second, threads), first, second, self.words)
 
     def log_probability(self, first: str, second: str, *, threads: int = 0) -> float:
         """Of the two texts, summed over all their alignments."""
@@ -119,10 +127,9 @@ class PairHMM:
 
     def alignments(
         self, firsts: Iterable[str], seconds: Iterable[str], *, threads: int = 0
-    ) -> list[PairAlignment]:
+    ) -> PairAlignments:
         """The same for `align`."""
-        texts = _texts(firsts), _texts(seconds)
-        return list(map(self._alignment, self._native.alignments(*texts, threads), *texts))
+        return PairAlignments(*self._native.alignments(_texts(firsts), _texts(seconds), threads))
 
     def log_probabilities(
         self, firsts: Iterable[str], seconds: Iterable[str], *, threads: int = 0
@@ -156,11 +163,6 @@ class PairHMM:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PairHMM.from_json, (self.to_json(),)
-
-    def _alignment(self, best: _match.Alignment, first: str, second: str) -> PairAlignment:
-        return PairAlignment(
-            best.distance, best.log_probability, best.edits, first, second, self._native.words
-        )
 
 
 class PairFit(NamedTuple):

@@ -36,18 +36,34 @@ std::vector<TextPair> borrow_pairs(const nb::tuple& firsts, const nb::tuple& sec
   return pairs;
 }
 
+double to_python(double value) { return value; }
+
+nb::object to_python(std::vector<double> values) { return to_numpy(std::move(values)); }
+
+nb::tuple to_python(const PairAlignment& best) {
+  return nb::make_tuple(best.distance, best.log_probability, best.edits);
+}
+
+nb::tuple to_python(const std::vector<PairAlignment>& alignments) {
+  std::vector<double> distances;
+  std::vector<double> log_probabilities;
+  std::vector<std::string_view> edits;
+  for (const PairAlignment& best : alignments) {
+    distances.push_back(best.distance);
+    log_probabilities.push_back(best.log_probability);
+    edits.push_back(best.edits);
+  }
+  return nb::make_tuple(to_numpy(std::move(distances)), to_numpy(std::move(log_probabilities)),
+                        edits);
+}
+
 /// Binds a method that takes many pairs.
 template <class Result>
 auto on_pairs(Result (PairHmm::*method)(std::span<const TextPair>, Execution) const) {
   return [method](const PairHmm& model, const nb::tuple& firsts, const nb::tuple& seconds,
                   unsigned threads) {
     const std::vector<TextPair> pairs = borrow_pairs(firsts, seconds);
-    Result results = without_gil([&] { return (model.*method)(pairs, {threads}); });
-    if constexpr (std::is_same_v<Result, std::vector<double>>) {
-      return to_numpy(std::move(results));
-    } else {
-      return results;
-    }
+    return to_python(without_gil([&] { return (model.*method)(pairs, {threads}); }));
   };
 }
 
@@ -55,7 +71,7 @@ template <class Result>
 auto on_pair(Result (PairHmm::*method)(std::string_view, std::string_view, Execution) const) {
   return [method](const PairHmm& model, std::string_view first, std::string_view second,
                   unsigned threads) {
-    return without_gil([&] { return (model.*method)(first, second, {threads}); });
+    return to_python(without_gil([&] { return (model.*method)(first, second, {threads}); }));
   };
 }
 
@@ -89,10 +105,6 @@ nb::tuple learn_pairs(const nb::tuple& firsts, const nb::tuple& seconds, bool wo
 
 void bind_match(nb::module_& parent) {
   nb::module_ module = parent.def_submodule("match");
-  nb::class_<PairAlignment>(module, "Alignment")
-      .def_ro("distance", &PairAlignment::distance)
-      .def_ro("log_probability", &PairAlignment::log_probability)
-      .def_ro("edits", &PairAlignment::edits);
   nb::class_<PairHmm>(module, "PairHmm")
       .def("__init__",
            [](PairHmm* self, double substitution, double gap, double gap_open, double odds,

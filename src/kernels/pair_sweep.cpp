@@ -59,7 +59,7 @@ struct PaddedSide {
   using Key = hwy::MakeSigned<T>;
 
   PaddedSide(const PairSide& side, bool reversed)
-      : keys(side.keys.size() + 2 * lanes), gaps(side.gaps == nullptr ? 0 : keys.size()) {
+      : keys(side.keys.size() + 2 * lanes), gaps(keys.size()) {
     copy(side.keys.data(), reversed, keys);
     if (side.gaps != nullptr) copy(side.gaps, reversed, gaps);
   }
@@ -70,6 +70,11 @@ struct PaddedSide {
     To* inside = std::fill_n(to.data(), lanes, 0);
     std::fill_n(inside + size, lanes, 0);
     reversed ? std::reverse_copy(from, from + size, inside) : std::copy_n(from, size, inside);
+  }
+
+  /// The keys and the gaps from a place, which may lie a vector before the first.
+  HWY_INLINE std::pair<const Key*, const T*> from(std::size_t place) const {
+    return {&keys[lanes + place], &gaps[lanes + place]};
   }
 
   Scratch<Key> keys;
@@ -100,12 +105,13 @@ class Wavefront {
     enter(older, strip_.edge[0], 0);
     enter(old, strip_.edge[1], 0);
     strip_.edge[0] = unreached_;
+    const Factors factors(strip_);
     for (std::size_t step = 0; step + 1 < rows + columns; ++step) {
       const std::size_t first = std::max(step + 1, columns) - columns;
       const std::size_t last = std::min(step, rows - 1);
       const std::size_t end = (last / width + 1) * width;
       enter(cells, strip_.edge[std::min(step + 2, columns)], end);
-      fill(older, old, cells, step, first / width * width, end);
+      fill(factors, older, old, cells, step, first / width * width, end);
       if (last + 1 == rows) copy(cells + last, strip_.edge[step - last + 1]);
       for (std::size_t row = first; strip_.kept != nullptr && row <= last; ++row) {
         copy(cells + row, strip_.kept[row * columns + step + 1]);
@@ -119,6 +125,24 @@ class Wavefront {
   static constexpr hn::RebindToSigned<typename Arithmetic::D> key_tag{};
   static constexpr std::size_t width = hn::MaxLanes(d);
   static constexpr std::size_t planes = Arithmetic::has_exponents ? 4 : 3;
+
+  /// The strip's scores, in registers.
+  struct Factors {
+    HWY_INLINE explicit Factors(const PairStrip& strip)
+        : equal(hn::Set(d, strip.equal)),
+          unequal(hn::Set(d, strip.unequal)),
+          gap(hn::Set(d, strip.gap)) {
+      ONEGIN_UNROLL
+      for (std::size_t move = 0; move < 9; ++move) {
+        moves[move / 3][move % 3] = hn::Set(d, strip.moves[move / 3][move % 3]);
+      }
+    }
+
+    V equal;
+    V unequal;
+    V gap;
+    V moves[3][3];
+  };
 
   /// Sets the cells that border on an anti-diagonal: the one above the strip, and those from row
   /// `end`, which lie to its left.
@@ -136,14 +160,23 @@ class Wavefront {
     if constexpr (Arithmetic::has_exponents) to.exponent = cell[3 * plane_];
   }
 
-  HWY_INLINE void fill(const T* older, const T* old, T* HWY_RESTRICT cells, std::size_t step,
-                       std::size_t begin, std::size_t end) const {
+  HWY_INLINE void fill(const Factors& factors, const T* older, const T* old, T* cells,
+                       std::size_t step, std::size_t begin, std::size_t end) const {
     const std::size_t plane = plane_;
-    const std::size_t first_column = strip_.columns.keys.size() - 1 - step;
+    const auto down = rows_.from(0);
+    const auto across = columns_.from(strip_.columns.keys.size() - 1 - step + begin);
     for (std::size_t row = begin; row < end; row += width) {
+      const auto row_keys = hn::LoadU(key_tag, down.first + row);
+      const auto column_keys = hn::LoadU(key_tag, across.first + (row - begin));
+      V scores[3] = {hn::IfThenElse(hn::RebindMask(d, hn::Eq(row_keys, column_keys)), factors.equal,
+                                    factors.unequal),
+                     factors.gap, factors.gap};
+      if constexpr (Tabled) {
+        scores[0] = hn::GatherIndex(d, strip_.table, hn::Add(row_keys, column_keys));
+        scores[1] = load(down.second + row);
+        scores[2] = load(across.second + (row - begin));
+      }
       const T* sources[3] = {older + row - 1, old + row - 1, old + row};
-      V scores[3];
-      emit(lanes + row, lanes + first_column + row, scores);
       ONEGIN_UNROLL
       for (std::size_t state = 0; state < 3; ++state) {
         scores[state] =
@@ -156,25 +189,11 @@ class Wavefront {
       }
       ONEGIN_UNROLL
       for (std::size_t next = 0; next < 3; ++next) {
-        V sum = Arithmetic::times(scores[0], hn::Set(d, strip_.moves[0][next]));
-        sum = Arithmetic::include(sum, scores[1], hn::Set(d, strip_.moves[1][next]));
-        sum = Arithmetic::include(sum, scores[2], hn::Set(d, strip_.moves[2][next]));
+        V sum = Arithmetic::times(scores[0], factors.moves[0][next]);
+        sum = Arithmetic::include(sum, scores[1], factors.moves[1][next]);
+        sum = Arithmetic::include(sum, scores[2], factors.moves[2][next]);
         hn::StoreU(sum, d, cells + next * plane + row);
       }
-    }
-  }
-
-  HWY_INLINE void emit(std::size_t row, std::size_t column, V (&scores)[3]) const {
-    const auto row_keys = hn::LoadU(key_tag, rows_.keys.data() + row);
-    const auto column_keys = hn::LoadU(key_tag, columns_.keys.data() + column);
-    if constexpr (Tabled) {
-      scores[0] = hn::GatherIndex(d, strip_.table, hn::Add(row_keys, column_keys));
-      scores[1] = load(rows_.gaps.data() + row);
-      scores[2] = load(columns_.gaps.data() + column);
-    } else {
-      scores[0] = hn::IfThenElse(hn::RebindMask(d, hn::Eq(row_keys, column_keys)),
-                                 hn::Set(d, strip_.equal), hn::Set(d, strip_.unequal));
-      scores[1] = scores[2] = hn::Set(d, strip_.gap);
     }
   }
 

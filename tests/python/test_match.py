@@ -34,11 +34,16 @@ def simulate(lengths, alphabet, rate=0.1):
     return firsts, [edited(text, alphabet, rate, source) for text in firsts]
 
 
-def check_edits(best):
-    pairs = best.pairs()
-    assert "".join(first or "" for first, _ in pairs) == best.first
-    assert "".join(second or "" for _, second in pairs) == best.second
-    assert [first == second for first, second in pairs] == [edit == "=" for edit in best.edits]
+def check_alignments(model, firsts, seconds, distances):
+    together = model.alignments(firsts, seconds)
+    assert together.distances == pytest.approx(distances, rel=1e-12)
+    for first, second, *answers in zip(firsts, seconds, *together, strict=True):
+        best = model.align(first, second)
+        assert list(best[:3]) == answers
+        pairs = best.pairs()
+        assert "".join(symbol or "" for symbol, _ in pairs) == first
+        assert "".join(symbol or "" for _, symbol in pairs) == second
+        assert [one == other for one, other in pairs] == [edit == "=" for edit in best.edits]
 
 
 def test_kitten():
@@ -50,15 +55,15 @@ def test_kitten():
 @pytest.mark.parametrize("alphabet", ALPHABETS, ids=["two", "ascii", "mixed", "many"])
 def test_unit_costs_agree_with_rapidfuzz(alphabet):
     peer = pytest.importorskip("rapidfuzz.distance").Levenshtein
-    firsts, seconds = simulate([*range(300), 1023, 1024, 1025, 2049, 40_000], alphabet)
+    firsts, seconds = simulate(
+        [*range(140), *range(250, 520, 3), 1023, 1024, 1025, 2049, 40_000], alphabet
+    )
     model = onegin.PairHMM()
     for others in (seconds, seconds[::-1]):
         expected = list(map(peer.distance, firsts, others))
         assert model.distances(firsts, others).tolist() == expected
         assert list(map(model.distance, firsts, others)) == expected
-        for best, distance in zip(model.alignments(firsts, others), expected, strict=True):
-            check_edits(best)
-            assert best.distance == distance
+        check_alignments(model, firsts, others, expected)
 
 
 def test_words_agree_with_rapidfuzz():
@@ -84,10 +89,7 @@ def test_affine_costs_agree_with_biopython(substitution, gap, gap_open):
     for others in (seconds, seconds[::-1]):
         expected = -np.array(list(map(peer.score, firsts, others)))
         assert model.distances(firsts, others) == pytest.approx(expected)
-        alignments = model.alignments(firsts, others)
-        assert [best.distance for best in alignments] == pytest.approx(expected)
-        for best in alignments:
-            check_edits(best)
+        check_alignments(model, firsts, others, expected)
 
 
 def test_learning_recovers_a_channel():

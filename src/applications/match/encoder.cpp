@@ -1,6 +1,7 @@
 #include "applications/match/encoder.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/unicode.hpp"
 
@@ -8,6 +9,23 @@ namespace onegin {
 namespace {
 
 bool parts_words(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+/// In few branches, since on short texts those are most of the cost.
+bool is_ascii(std::string_view text) {
+  std::uint64_t bits = 0;
+  std::uint64_t word = 0;
+  if (text.size() < sizeof word) {
+    for (std::size_t at = 0; !text.empty() && at + 1 < sizeof word; ++at) {
+      bits |= static_cast<unsigned char>(text[std::min(at, text.size() - 1)]);
+    }
+  } else {
+    for (std::size_t at = 0; at <= text.size(); at += sizeof word) {
+      std::memcpy(&word, &text[std::min(at, text.size() - sizeof word)], sizeof word);
+      bits |= word;
+    }
+  }
+  return (bits & 0x8080808080808080) == 0;
+}
 
 template <class Visit>
 void for_each_symbol(std::string_view text, Tokens tokens, Visit visit) {
@@ -33,7 +51,25 @@ std::vector<std::string_view> split_symbols(std::string_view text, Tokens tokens
   return symbols;
 }
 
-const match::CodedPair& match::Encoder::encode(const TextPair& pair) {
+namespace match {
+
+Code Renumbering::insert(Code code) {
+  if (code >= std::ssize(numbers_)) numbers_.resize(code + code / 2 + 128, -1);
+  codes_.push_back(code);
+  return numbers_[code] = static_cast<Code>(codes_.size() - 1);
+}
+
+inline Code Encoder::code_of(std::string_view symbol) {
+  constexpr Code two_byte_codes = 256 + 0x800;
+  const auto first = static_cast<unsigned char>(symbol[0]);
+  if (symbol.size() == 1) return first;
+  if (symbol.size() == 2 && first >> 5 == 0b110 && continues_character(symbol[1])) {
+    return 256 + ((first & 0x1F) << 6 | (symbol[1] & 0x3F));
+  }
+  return two_byte_codes + longer_.add(symbol);
+}
+
+const CodedPair& Encoder::encode(const TextPair& pair) {
   numbers_.clear();
   coded_.symbols.clear();
   encode(pair.first, coded_.first);
@@ -41,16 +77,40 @@ const match::CodedPair& match::Encoder::encode(const TextPair& pair) {
   return coded_;
 }
 
-void match::Encoder::encode(std::string_view text, std::vector<Code>& codes) {
+void Encoder::encode(std::string_view text, std::vector<Code>& codes) {
   codes.resize(text.size());
   Code* next = codes.data();
-  for_each_symbol(text, tokens_, [&](std::string_view symbol) {
-    const Code code = numbers_.add(symbol.size() == 1 ? static_cast<unsigned char>(symbol[0])
-                                                      : 256 + longer_.add(symbol));
-    if (code == std::ssize(coded_.symbols)) coded_.symbols.push_back(symbol);
-    *next++ = code;
-  });
+  const auto add = [&](std::string_view symbol) {
+    *next++ = numbers_.add(code_of(symbol), [&] { coded_.symbols.push_back(symbol); });
+  };
+  if (tokens_ == Tokens::characters && is_ascii(text)) {
+    for (const char& letter : text) add({&letter, 1});
+  } else {
+    for_each_symbol(text, tokens_, add);
+  }
   codes.resize(next - codes.data());
 }
 
+bool Encoder::spell(TextPair& pair, std::size_t longest, char*& room) {
+  constexpr std::size_t most_bytes = 255;
+  if (tokens_ == Tokens::characters && is_ascii(pair.first) && is_ascii(pair.second)) {
+    return std::max(pair.first.size(), pair.second.size()) <= longest;
+  }
+  if (bytes_.codes().size() > most_bytes / 2) bytes_.clear();
+  return spell(pair.first, longest, room) && spell(pair.second, longest, room) &&
+         bytes_.codes().size() <= most_bytes;
+}
+
+bool Encoder::spell(std::string_view& text, std::size_t longest, char*& room) {
+  char* const bytes = room;
+  std::size_t size = 0;
+  for_each_symbol(text, tokens_, [&](std::string_view symbol) {
+    if (size++ < longest) bytes[size - 1] = static_cast<char>(bytes_.add(code_of(symbol)));
+  });
+  text = {bytes, std::min(size, longest)};
+  room += text.size();
+  return size <= longest;
+}
+
+}  // namespace match
 }  // namespace onegin

@@ -17,13 +17,15 @@ using Code = std::int32_t;
 /// to fill.
 class Renumbering {
  public:
-  Code add(Code code) {
-    if (static_cast<std::size_t>(code) >= numbers_.size()) numbers_.resize(2 * code + 128, -1);
-    if (numbers_[code] < 0) {
-      numbers_[code] = static_cast<Code>(codes_.size());
-      codes_.push_back(code);
+  /// Calls `on_new()` if the code is.
+  template <class OnNew = void (*)()>
+  Code add(
+      Code code, OnNew on_new = [] {}) {
+    if (code < std::ssize(numbers_) && numbers_[code] >= 0) [[likely]] {
+      return numbers_[code];
     }
-    return numbers_[code];
+    on_new();
+    return insert(code);
   }
   std::span<const Code> codes() const { return codes_; }
   void clear() {
@@ -32,6 +34,8 @@ class Renumbering {
   }
 
  private:
+  Code insert(Code code);
+
   std::vector<Code> numbers_;
   std::vector<Code> codes_;
 };
@@ -50,13 +54,19 @@ class Encoder {
 
   /// Valid until the next call.
   const CodedPair& encode(const TextPair& pair);
+  /// Gives a pair a byte below 255 for each symbol, if need be at `room`, which then moves past
+  /// them. False if it has too many symbols, or a text has more than `longest`.
+  bool spell(TextPair& pair, std::size_t longest, char*& room);
 
  private:
+  Code code_of(std::string_view symbol);
   void encode(std::string_view text, std::vector<Code>& codes);
+  bool spell(std::string_view& text, std::size_t longest, char*& room);
 
   Tokens tokens_;
-  Dictionary longer_;  ///< The symbols of more than a byte.
+  Dictionary longer_;  ///< The symbols that are not their own codes.
   Renumbering numbers_;
+  Renumbering bytes_;  ///< Kept from pair to pair while it has room, which saves most of its work.
   CodedPair coded_;
 };
 

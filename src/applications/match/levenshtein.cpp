@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/scratch.hpp"
-#include "kernels/edit_distance.hpp"
+#include "kernels/edit_bits.hpp"
 
 namespace onegin::match {
 namespace {
@@ -59,7 +59,7 @@ class EditTable {
       : rows_(pair.first),
         columns_(pair.second),
         reversed_(columns_.size() + 2 * lanes),
-        bits_(std::bit_width(std::max<std::size_t>(pair.symbols.size(), 1) - 1)),
+        bits_(std::bit_width(std::max<std::size_t>(pair.symbols.size(), 2) - 1)),
         traced_(traced) {
     start_ = std::mismatch(rows_.begin(), rows_.end(), columns_.begin(), columns_.end()).first -
              rows_.begin();
@@ -181,8 +181,8 @@ class EditTable {
       if (rows_[goal.row - 1] == columns_[goal.column - 1]) return '=';
       const Index row = goal.row - 1 - top;
       const BitTrace& step = steps[goal.column - 1 - frontier.first + row / 64];
-      if ((step[0][row / 64] >> row % 64 & 1) != 0) return 'D';
-      return (step[1][row / 64] >> row % 64 & 1) != 0 ? 'I' : 'X';
+      if ((step[1][row / 64] >> row % 64 & 1) != 0) return 'I';
+      return (step[0][row / 64] >> row % 64 & 1) != 0 ? 'D' : 'X';
     };
     while (goal.row > top) {
       const char edit = last_edit();
@@ -209,6 +209,9 @@ std::size_t levenshtein_distance(const CodedPair& pair) {
   return EditTable(pair, false).distance();
 }
 
-std::string levenshtein_edits(const CodedPair& pair) { return EditTable(pair, true).edits(); }
+std::size_t levenshtein_distance(const CodedPair& pair, std::string& edits) {
+  edits = EditTable(pair, true).edits();
+  return edits.size() - std::count(edits.begin(), edits.end(), '=');
+}
 
 }  // namespace onegin::match

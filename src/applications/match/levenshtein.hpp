@@ -11,9 +11,10 @@
 namespace onegin::match {
 
 std::size_t levenshtein_distance(const CodedPair& pair);
-/// As PairAlignment spells them.
-std::string levenshtein_edits(const CodedPair& pair);
-/// Of one batch.
-void levenshtein_distances(std::span<const TextPair> pairs, Tokens tokens, double* distances);
+/// Also sets `edits`, as PairAlignment spells them.
+std::size_t levenshtein_distance(const CodedPair& pair, std::string& edits);
+/// The same for one batch. `edits` are null, or empty.
+void levenshtein_distances(std::span<const TextPair> pairs, Tokens tokens, double* distances,
+                           std::string* edits);
 
 }  // namespace onegin::match

@@ -59,10 +59,9 @@ struct Model {
   std::vector<Code> places(const CodedPair& pair) const;
   /// Throws Error if fixed costs make a weight too small for the sums.
   const Scores& checked_weights() const;
-  /// Of the pair, from the logarithm of a sum of weights.
-  double log_probability(const CodedPair& pair, double log_weight) const {
-    return log_weight + log_scale +
-           log_symbol_scale * static_cast<double>(pair.first.size() + pair.second.size());
+  /// Of two texts with this many symbols in all, from the logarithm of a sum of weights.
+  double log_probability(std::size_t symbols, double log_weight) const {
+    return log_weight + log_scale + log_symbol_scale * static_cast<double>(symbols);
   }
 
   std::variant<EditCosts, PairProbabilities> parameters;

@@ -14,28 +14,33 @@ namespace {
 using match::CodedPair;
 using match::Lattice;
 
+constexpr std::size_t cells_per_batch = 200'000;
+/// Unit costs are quicker, and need many pairs of each length to fill the lanes.
+constexpr std::size_t cells_per_unit_batch = 200'000'000;
+
 double distance_of(const match::Model& model, const CodedPair& pair, Execution execution) {
   if (model.is_levenshtein()) return static_cast<double>(match::levenshtein_distance(pair));
   return match::least_cost(Lattice(model, model.costs, pair, execution));
 }
 
+PairAlignment completed(const match::Model& model, double distance, std::string edits) {
+  const auto is_gap = [](char edit) { return edit == 'D' || edit == 'I'; };
+  const std::size_t symbols = 2 * edits.size() - std::count_if(edits.begin(), edits.end(), is_gap);
+  return {distance, model.log_probability(symbols, -model.sharpness * distance), std::move(edits)};
+}
+
 PairAlignment alignment_of(const match::Model& model, const CodedPair& pair, Execution execution) {
-  PairAlignment alignment;
-  std::string& edits = alignment.edits;
-  if (model.is_levenshtein()) {
-    edits = match::levenshtein_edits(pair);
-    alignment.distance =
-        static_cast<double>(std::ssize(edits) - std::count(edits.begin(), edits.end(), '='));
-  } else {
-    alignment.distance = match::least_cost(Lattice(model, model.costs, pair, execution), edits);
-  }
-  alignment.log_probability = model.log_probability(pair, -model.sharpness * alignment.distance);
-  return alignment;
+  std::string edits;
+  const double distance =
+      model.is_levenshtein()
+          ? static_cast<double>(match::levenshtein_distance(pair, edits))
+          : match::least_cost(Lattice(model, model.costs, pair, execution), edits);
+  return completed(model, distance, std::move(edits));
 }
 
 double log_probability_of(const match::Model& model, const CodedPair& pair, Execution execution) {
-  return model.log_probability(
-      pair, match::log_total(Lattice(model, model.checked_weights(), pair, execution)));
+  const Lattice lattice(model, model.checked_weights(), pair, execution);
+  return model.log_probability(pair.first.size() + pair.second.size(), match::log_total(lattice));
 }
 
 /// `run(batch, results)` fills in the results of one batch.
@@ -54,7 +59,7 @@ template <class Result>
 std::vector<Result> for_all(const match::Model& model, std::span<const TextPair> pairs,
                             Execution execution,
                             Result (*find)(const match::Model&, const CodedPair&, Execution)) {
-  return in_batches<Result>(pairs, 200'000, execution, [&](auto batch, Result* results) {
+  return in_batches<Result>(pairs, cells_per_batch, execution, [&](auto batch, Result* results) {
     match::Encoder encoder(model.tokens);
     for (const TextPair& pair : batch) *results++ = find(model, encoder.encode(pair), execution);
   });
@@ -108,14 +113,24 @@ std::vector<SymbolPair> PairHmm::posteriors(std::string_view first, std::string_
 
 std::vector<double> PairHmm::distances(std::span<const TextPair> pairs, Execution execution) const {
   if (!model_->is_levenshtein()) return for_all(*model_, pairs, execution, distance_of);
-  return in_batches<double>(pairs, 50'000'000, execution, [&](auto batch, double* results) {
-    match::levenshtein_distances(batch, tokens(), results);
-  });
+  return in_batches<double>(pairs, cells_per_unit_batch, execution,
+                            [&](auto batch, double* results) {
+                              match::levenshtein_distances(batch, tokens(), results, nullptr);
+                            });
 }
 
 std::vector<PairAlignment> PairHmm::alignments(std::span<const TextPair> pairs,
                                                Execution execution) const {
-  return for_all(*model_, pairs, execution, alignment_of);
+  if (!model_->is_levenshtein()) return for_all(*model_, pairs, execution, alignment_of);
+  const auto run = [&](std::span<const TextPair> batch, PairAlignment* results) {
+    std::vector<double> distances(batch.size());
+    std::vector<std::string> edits(batch.size());
+    match::levenshtein_distances(batch, tokens(), distances.data(), edits.data());
+    for (std::size_t pair = 0; pair < batch.size(); ++pair) {
+      results[pair] = completed(*model_, distances[pair], std::move(edits[pair]));
+    }
+  };
+  return in_batches<PairAlignment>(pairs, cells_per_unit_batch, execution, run);
 }
 
 std::vector<double> PairHmm::log_probabilities(std::span<const TextPair> pairs,

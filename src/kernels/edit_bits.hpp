@@ -3,23 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
-#include <utility>
 
 #include "onegin/tiles.hpp"
 
-// The Levenshtein distance: a pair of short texts in each lane, or 64 rows of one table.
+// The Levenshtein distance of one pair, with 64 rows of its table in each lane.
 
 namespace onegin::kernels {
-
-inline constexpr std::size_t longest_short_text = 127;
-/// In place of the distance of a pair that holds a byte above 127.
-inline constexpr double not_seven_bit = -1;
-
-/// Sets `distances[p]` for each p in `order`, whose texts are bytes and short. It is quickest if
-/// neighbours in `order` are of like length.
-void short_distances(const std::pair<std::string_view, std::string_view>* pairs,
-                     std::span<const std::uint16_t> order, double* distances);
 
 inline constexpr std::size_t bit_strip_rows = 64 * lanes;
 
@@ -31,7 +20,7 @@ struct BitStrip {
   /// be read at each end.
   const std::uint64_t* symbols = nullptr;
   std::size_t columns = 0;
-  unsigned bits = 0;  ///< That a symbol takes.
+  unsigned bits = 0;  ///< That a symbol takes; at least 1.
   /// Whether the distance rises by one from the column before, and whether it falls: on entry in
   /// the row above the strip, and on return in its last. They have `lanes` spare values at the end.
   std::uint64_t* rises = nullptr;

@@ -1,11 +1,11 @@
-#include "kernels/edit_distance.hpp"
+#include "kernels/edit_bits.hpp"
 
 #include <algorithm>
 
 #include "kernels/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/edit_distance.cpp"
+#define HWY_TARGET_INCLUDE "kernels/edit_bits.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/simd.hpp"
@@ -13,60 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace onegin::kernels::HWY_NAMESPACE {
 namespace {
-
-constexpr hn::CappedTag<std::uint8_t, 64> byte_tag;
-constexpr std::size_t byte_lanes = hn::MaxLanes(byte_tag);
-using ByteRow = std::uint8_t[byte_lanes];
-
-/// A short text in each lane, a position in each row.
-struct TextLanes {
-  /// Fills the lane up to the longest text, so that the loop's end is always foreseen.
-  HWY_INLINE void set(std::size_t lane, std::string_view text) {
-    sizes[lane] = text.size();
-    if (text.empty()) text = " ";
-    const std::size_t last = text.size() - 1;
-    const std::size_t rows = longest;
-    for (std::size_t row = 0; row < rows; ++row) bytes[row][lane] = text[std::min(row, last)];
-  }
-
-  HWY_INLINE auto all_bits() const {
-    auto bits = hn::Zero(byte_tag);
-    for (std::size_t row = 0; row < longest; ++row) {
-      bits = hn::Or(bits, hn::Load(byte_tag, bytes[row]));
-    }
-    return bits;
-  }
-
-  alignas(64) ByteRow bytes[longest_short_text];
-  alignas(64) ByteRow sizes;
-  std::size_t longest;
-};
-
-/// Finds what aligning saves over deleting and inserting everything: 2 for each equal pair and 1
-/// for each other. `savings[j]` ends as that of the whole first text and j symbols of the second.
-void find_savings(const TextLanes& first, const TextLanes& second, ByteRow* savings) {
-  const auto zero = hn::Zero(byte_tag);
-  const std::size_t columns = second.longest;
-  for (std::size_t column = 0; column <= columns; ++column) {
-    hn::Store(zero, byte_tag, savings[column]);
-  }
-  auto remaining = hn::Load(byte_tag, first.sizes);
-  for (std::size_t row = 0; row < first.longest; ++row) {
-    const auto symbol = hn::Load(byte_tag, first.bytes[row]);
-    const auto one = hn::Min(remaining, hn::Set(byte_tag, 1));  // Nothing past a text's end.
-    const auto two = hn::Add(one, one);
-    remaining = hn::Sub(remaining, one);
-    auto diagonal = zero;
-    auto left = zero;
-    for (std::size_t column = 0; column < columns; ++column) {
-      const auto above = hn::Load(byte_tag, savings[column + 1]);
-      const auto equal = hn::Eq(symbol, hn::Load(byte_tag, second.bytes[column]));
-      left = hn::Max(left, hn::Max(above, hn::Add(diagonal, hn::IfThenElse(equal, two, one))));
-      hn::Store(left, byte_tag, savings[column + 1]);
-      diagonal = above;
-    }
-  }
-}
 
 constexpr hn::RebindToUnsigned<Tag> word_tag;
 using Words = hn::Vec<decltype(word_tag)>;
@@ -129,45 +75,25 @@ HWY_INLINE void pass_down(Words (&words)[vectors_per_tile], std::uint64_t enteri
 /// Marks the rows whose symbols differ from those of their words' columns.
 HWY_INLINE void compare_symbols(const WordRow* planes, unsigned bits, const std::uint64_t* symbols,
                                 Words (&unequal)[vectors_per_tile]) {
-  Words wanted = hn::Set(word_tag, 1);
-  for (unsigned bit = 0; bit < bits; ++bit, wanted = hn::Add(wanted, wanted)) {
+  const hn::RebindToSigned<Tag> signed_tag;
+  hn::Vec<decltype(signed_tag)> rest[vectors_per_tile];  // With the bits yet to compare on top.
+  ONEGIN_UNROLL
+  for (std::size_t part = 0; part < vectors_per_tile; ++part) {
+    const Words loaded = hn::LoadU(word_tag, symbols + part * vector_size);
+    rest[part] = hn::BitCast(signed_tag, hn::ShiftLeftSame(loaded, 64 - static_cast<int>(bits)));
+  }
+  for (unsigned bit = bits; bit-- > 0;) {
     ONEGIN_UNROLL
     for (std::size_t part = 0; part < vectors_per_tile; ++part) {
       const Words plane = hn::Load(word_tag, planes[bit] + part * vector_size);
-      const auto set = hn::TestBit(hn::LoadU(word_tag, symbols + part * vector_size), wanted);
-      unequal[part] = hn::Or(unequal[part], hn::IfThenElse(set, hn::Not(plane), plane));
+      const Words set = hn::BitCast(word_tag, hn::BroadcastSignBit(rest[part]));
+      unequal[part] = hn::Or(unequal[part], hn::Xor(plane, set));
+      rest[part] = hn::ShiftLeft<1>(rest[part]);
     }
   }
 }
 
 }  // namespace
-
-void short_distances(const std::pair<std::string_view, std::string_view>* pairs,
-                     std::span<const std::uint16_t> order, double* distances) {
-  TextLanes first;
-  TextLanes second;
-  alignas(64) ByteRow savings[longest_short_text + 1];
-  alignas(64) ByteRow bits;
-  for (std::size_t begin = 0; begin < order.size(); begin += byte_lanes) {
-    const auto group = order.subspan(begin, std::min(byte_lanes, order.size() - begin));
-    first.longest = second.longest = 0;
-    for (const std::size_t pair : group) {
-      first.longest = std::max(first.longest, pairs[pair].first.size());
-      second.longest = std::max(second.longest, pairs[pair].second.size());
-    }
-    for (std::size_t lane = 0; lane < group.size(); ++lane) {
-      first.set(lane, pairs[group[lane]].first);
-      second.set(lane, pairs[group[lane]].second);
-    }
-    find_savings(first, second, savings);
-    hn::Store(hn::Or(first.all_bits(), second.all_bits()), byte_tag, bits);
-    for (std::size_t lane = 0; lane < group.size(); ++lane) {
-      const int distance =
-          first.sizes[lane] + second.sizes[lane] - savings[second.sizes[lane]][lane];
-      distances[group[lane]] = bits[lane] > 127 ? not_seven_bit : distance;
-    }
-  }
-}
 
 // Each word is a column behind the one above it, whose carries it needs, so all step together. One
 // that has yet to begin meets no equal symbol and no carry, which leaves it as it is.
@@ -221,13 +147,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace onegin::kernels {
 
-HWY_EXPORT(short_distances);
 HWY_EXPORT(sweep_bits);
-
-void short_distances(const std::pair<std::string_view, std::string_view>* pairs,
-                     std::span<const std::uint16_t> order, double* distances) {
-  ONEGIN_DISPATCH(short_distances)(pairs, order, distances);
-}
 
 void sweep_bits(const BitStrip& strip) { ONEGIN_DISPATCH(sweep_bits)(strip); }
 
