@@ -92,7 +92,8 @@ class Wavefront {
         rows_(strip.rows, false),
         columns_(strip.columns, true),
         plane_((strip.rows.keys.size() / lanes + 3) * lanes),
-        unreached_(unreached_cell(strip.arithmetic)),
+        unreached_(pack(unreached_cell(strip.arithmetic).next[0])),
+        unreached_exponent_(pack(unreached_cell(strip.arithmetic).exponent)),
         recent_(3 * planes * plane_) {}
 
   void sweep() {
@@ -104,18 +105,16 @@ class Wavefront {
     T* cells = old + planes * plane_;
     enter(older, strip_.edge[0], 0);
     enter(old, strip_.edge[1], 0);
-    strip_.edge[0] = unreached_;
+    strip_.edge[0] = unreached_cell(strip_.arithmetic);
     const Factors factors(strip_);
     for (std::size_t step = 0; step + 1 < rows + columns; ++step) {
-      const std::size_t first = std::max(step + 1, columns) - columns;
+      const std::size_t begin = (std::max(step + 1, columns) - columns) / width * width;
       const std::size_t last = std::min(step, rows - 1);
       const std::size_t end = (last / width + 1) * width;
       enter(cells, strip_.edge[std::min(step + 2, columns)], end);
-      fill(factors, older, old, cells, step, first / width * width, end);
-      if (last + 1 == rows) copy(cells + last, strip_.edge[step - last + 1]);
-      for (std::size_t row = first; strip_.kept != nullptr && row <= last; ++row) {
-        copy(cells + row, strip_.kept[row * columns + step + 1]);
-      }
+      fill(factors, older, old, cells, step, begin, end);
+      if (last + 1 == rows) leave(cells + last, strip_.edge[step - last + 1]);
+      if (strip_.kept != nullptr) keep(cells, step, begin, end);
       cells = std::exchange(older, std::exchange(old, cells));
     }
   }
@@ -126,15 +125,24 @@ class Wavefront {
   static constexpr std::size_t width = hn::MaxLanes(d);
   static constexpr std::size_t planes = Arithmetic::has_exponents ? 4 : 3;
 
+  static HWY_INLINE T pack(double score) {
+    if constexpr (std::is_integral_v<T>) return WholeCost::pack(score);
+    return static_cast<T>(score);
+  }
+  static HWY_INLINE double unpack(T score) {
+    if constexpr (std::is_integral_v<T>) return WholeCost::unpack(score);
+    return score;
+  }
+
   /// The strip's scores, in registers.
   struct Factors {
     HWY_INLINE explicit Factors(const PairStrip& strip)
-        : equal(hn::Set(d, strip.equal)),
-          unequal(hn::Set(d, strip.unequal)),
-          gap(hn::Set(d, strip.gap)) {
+        : equal(hn::Set(d, pack(strip.equal))),
+          unequal(hn::Set(d, pack(strip.unequal))),
+          gap(hn::Set(d, pack(strip.gap))) {
       ONEGIN_UNROLL
       for (std::size_t move = 0; move < 9; ++move) {
-        moves[move / 3][move % 3] = hn::Set(d, strip.moves[move / 3][move % 3]);
+        moves[move / 3][move % 3] = hn::Set(d, pack(strip.moves[move / 3][move % 3]));
       }
     }
 
@@ -149,15 +157,25 @@ class Wavefront {
   HWY_INLINE void enter(T* cells, const PairCell& above, std::size_t end) const {
     ONEGIN_UNROLL
     for (std::size_t plane = 0; plane < planes; ++plane, cells += plane_) {
-      cells[-1] = plane < 3 ? above.next[plane] : above.exponent;
-      hn::StoreU(hn::Set(d, plane < 3 ? unreached_.next[0] : unreached_.exponent), d, cells + end);
+      if (plane != 2) cells[-1] = pack(plane < 3 ? above.next[plane] : above.exponent);
+      hn::StoreU(hn::Set(d, plane < 3 ? unreached_ : unreached_exponent_), d, cells + end);
     }
   }
 
-  HWY_INLINE void copy(const T* cell, PairCell& to) const {
-    ONEGIN_UNROLL
-    for (std::size_t state = 0; state < 3; ++state) to.next[state] = cell[state * plane_];
-    if constexpr (Arithmetic::has_exponents) to.exponent = cell[3 * plane_];
+  HWY_INLINE void leave(const T* cell, PairCell& below) const {
+    below.next[0] = unpack(cell[0]);
+    below.next[1] = unpack(cell[plane_]);
+    if constexpr (Arithmetic::has_exponents) below.exponent = cell[3 * plane_];
+  }
+
+  /// What a vector writes past its plane is either written again or outside the strip.
+  HWY_INLINE void keep(const T* cells, std::size_t step, std::size_t begin, std::size_t end) const {
+    for (std::size_t plane = 0; plane < planes; ++plane, cells += plane_) {
+      T* const kept = strip_.kept->template diagonal<T>(step, plane);
+      for (std::size_t row = begin; row < end; row += width) {
+        hn::StoreU(hn::LoadU(d, cells + row), d, kept + row);
+      }
+    }
   }
 
   HWY_INLINE void fill(const Factors& factors, const T* older, const T* old, T* cells,
@@ -201,7 +219,8 @@ class Wavefront {
   const PaddedSide<T> rows_;
   const PaddedSide<T> columns_;
   const std::size_t plane_;  ///< From one state of a cell to the next, and then to its exponent.
-  const PairCell unreached_;
+  const T unreached_;
+  const T unreached_exponent_;
   const Scratch<T> recent_;  ///< Three anti-diagonals, used in turn.
 };
 
@@ -216,7 +235,7 @@ void sweep_with(const PairStrip& strip) {
 void sweep_pairs(const PairStrip& strip) {
   if (strip.arithmetic == PairArithmetic::total) return sweep_with<TotalWeight>(strip);
   if (strip.arithmetic == PairArithmetic::best) return sweep_with<LeastCost<double>>(strip);
-  Wavefront<LeastCost<float>, false>(strip).sweep();
+  Wavefront<LeastCost<std::int32_t>, false>(strip).sweep();
 }
 
 }  // namespace onegin::kernels::HWY_NAMESPACE
@@ -224,12 +243,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace onegin::kernels {
-
-PairCell unreached_cell(PairArithmetic arithmetic) {
-  // An exponent below that of any path, which is still a whole number.
-  if (arithmetic == PairArithmetic::total) return {{0, 0, 0}, -0x1p50};
-  return {{infinity, infinity, infinity}, 0};
-}
 
 HWY_EXPORT(sweep_pairs);
 

@@ -289,19 +289,18 @@ TEST(Match, UnitCostsGiveTheLevenshteinDistance) {
 }
 
 TEST(Match, ProbabilitiesOfAllPairsSumToOne) {
-  // Over one letter a pair is known by its two lengths, and gaps that dear keep those close.
-  const PairHmm model({.gap_open = 0.5, .odds = 30, .alphabet = 1});
-  const std::string letters(160, 'a');
-  std::vector<TextPair> pairs;
-  for (std::size_t first = 0; first < 150; ++first) {
-    for (std::size_t second = std::max<std::size_t>(first, 9) - 9; second < first + 10; ++second) {
-      pairs.emplace_back(std::string_view(letters).substr(0, first),
-                         std::string_view(letters).substr(0, second));
+  // Over one letter a pair is known by its two lengths, and its share falls geometrically.
+  const PairHmm model({.gap_open = 0.5, .alphabet = 1});
+  std::vector<double> shares(40);
+  for (std::size_t first = 0; first < shares.size(); ++first) {
+    for (std::size_t second = 0; second < 80; ++second) {
+      shares[first] +=
+          std::exp(model.log_probability(std::string(first, 'a'), std::string(second, 'a')));
     }
   }
-  double sum = 0;
-  for (const double value : model.log_probabilities(pairs)) sum += std::exp(value);
-  EXPECT_NEAR(sum, 1 - std::pow(0.99, 150), 2e-3);
+  const double rate = shares[39] / shares[38];
+  EXPECT_NEAR(std::accumulate(shares.begin(), shares.end(), shares[39] * rate / (1 - rate)), 1,
+              1e-9);
 }
 
 TEST(Match, TrainingClimbsWhateverTheThreads) {

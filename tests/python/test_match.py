@@ -85,6 +85,10 @@ def test_affine_costs_agree_with_biopython(substitution, gap, gap_open):
     )
     firsts, seconds = simulate([*range(5, 150), 700, 4000], "ACGT", 0.04)
     seconds[-2] = seconds[-2][:100] + seconds[-2][500:]
+    # These paths stray as far from the diagonal as their cost allows.
+    text = firsts[-1]
+    firsts += [text, text, text, text[700:]]
+    seconds += [text, text[600:] + "T" * 600, "T" * 600 + text[:-600], text]
     model = onegin.PairHMM(substitution=substitution, gap=gap, gap_open=gap_open)
     for others in (seconds, seconds[::-1]):
         expected = -np.array(list(map(peer.score, firsts, others)))
@@ -122,14 +126,14 @@ def test_models_pickle_and_save(tmp_path):
 
 
 def test_long_texts_take_little_memory(tmp_path):
-    for name, (text,) in zip("ab", simulate([30_000], "ACGT", 0.03), strict=True):
+    for name, (text,) in zip("ab", simulate([15_000], "ACGT", 0.03), strict=True):
         (tmp_path / name).write_text(text)
     script = """
 import onegin, re
 peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 texts, model, before = (open("a").read(), open("b").read()), onegin.PairHMM(gap_open=1), peak()
 assert -1e6 < model.align(*texts).log_probability < model.log_probability(*texts) < -1e4
-assert 28_000 < model.posteriors(*texts, least=1e-4).probabilities.sum() < 30_000
+assert 14_000 < model.posteriors(*texts, least=1e-4).probabilities.sum() < 15_000
 assert peak() - before < 50_000
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

@@ -2,15 +2,16 @@
 
 #include <string>
 
-#include "applications/match/lattice.hpp"
+#include "applications/match/model.hpp"
 
-// The cheapest alignment on a lattice of costs.
+// The cheapest alignment.
 
 namespace onegin::match {
 
-double least_cost(const Lattice& lattice);
+double least_cost(const Model& model, const CodedPair& pair, Execution execution);
 
 /// Also sets `edits`, as PairAlignment spells them.
-double least_cost(const Lattice& lattice, std::string& edits);
+double least_cost(const Model& model, const CodedPair& pair, Execution execution,
+                  std::string& edits);
 
 }  // namespace onegin::match

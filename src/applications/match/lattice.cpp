@@ -10,12 +10,16 @@ namespace {
 
 using kernels::PairArithmetic;
 
-/// Whether single precision holds every sum of this many costs exactly.
+/// Whether WholeCost holds every sum of this many costs.
 bool sums_are_whole(const Scores& costs, std::size_t terms) {
+  using kernels::WholeCost;
   const double open = costs.moves[pairing][deletion];
-  const auto is_whole = [](double cost) { return 4 * cost == std::floor(4 * cost); };
+  const auto is_whole = [](double cost) {
+    return WholeCost::unpack(WholeCost::pack(cost)) == cost;
+  };
+  const double most = std::max(costs.unequal, costs.gap + open) * static_cast<double>(terms);
   return !costs.learnt() && is_whole(costs.unequal) && is_whole(costs.gap) && is_whole(open) &&
-         4 * std::max(costs.unequal, costs.gap + open) * static_cast<double>(terms) < 0x1p24;
+         WholeCost::pack(most) < WholeCost::unreached / 2;
 }
 
 std::vector<Code> marked(const std::vector<Code>& text, Code start_mark) {
@@ -32,15 +36,39 @@ std::vector<Code> in_order(const std::vector<Code>& text, std::size_t low, std::
   return {std::reverse_iterator(&text[high + 1] + 1), std::reverse_iterator(&text[low + 1])};
 }
 
-/// Gives the strip each run of rows that fits the fastest cache.
+/// The most rows whose anti-diagonals fit the fastest cache.
+std::size_t strip_height(PairArithmetic arithmetic) {
+  return arithmetic == PairArithmetic::best_whole ? 512 : 256;
+}
+
+/// Gives the strip each run of rows, and calls `sweep(first row)`.
 template <class Sweep>
 void for_each_strip(kernels::PairStrip& strip, std::span<const Code> rows, Sweep sweep) {
-  const std::size_t height = strip.arithmetic == PairArithmetic::best_whole ? 512 : 256;
+  const std::size_t height = strip_height(strip.arithmetic);
   for (std::size_t row = 0; row < rows.size(); row += height) {
     strip.rows.keys = rows.subspan(row, std::min(height, rows.size() - row));
-    sweep();
-    if (strip.kept != nullptr) strip.kept += height * (strip.columns.keys.size() + 1);
+    sweep(row);
   }
+}
+
+/// Sweeps only the columns that a path with few enough gaps can reach.
+void sweep_band(kernels::PairStrip strip, std::span<const Code> rows, const Region& region) {
+  constexpr double margin = 3;  // Paths enter and leave beside the corners.
+  const std::span<const Code> columns = strip.columns.keys;
+  const double shift = static_cast<double>(region.columns()) - static_cast<double>(region.rows());
+  const auto column_at = [&](std::size_t row, double side) {
+    const double stray = std::max(region.most_gaps, std::abs(shift)) / 2 + margin;
+    const double column = static_cast<double>(row) + shift / 2 + side * stray;
+    return static_cast<std::size_t>(std::clamp(column, 0.0, static_cast<double>(columns.size())));
+  };
+  PairCell* const edge = strip.edge;
+  for_each_strip(strip, rows, [&](std::size_t row) {
+    const std::size_t begin = column_at(row, -1);
+    std::fill(strip.edge, edge + begin, kernels::unreached_cell(strip.arithmetic));
+    strip.edge = edge + begin;
+    strip.columns.keys = columns.first(column_at(row + strip.rows.keys.size(), 1)).subspan(begin);
+    kernels::sweep_pairs(strip);
+  });
 }
 
 }  // namespace
@@ -79,6 +107,14 @@ Region Lattice::whole() const {
   return {0, first_.size() - 2, 0, second_.size() - 2, edge, edge};
 }
 
+bool Lattice::is_small(const Region& region) const {
+  // A trace visits few of the kept cells, but a sum visits them all.
+  const std::size_t height = strip_height(arithmetic_);
+  const std::size_t most = scores_.are_costs ? 2 * height * height : 8192;
+  const std::size_t rows = region.rows();
+  return rows == 1 || (rows <= height && rows * (rows + region.columns()) <= most);
+}
+
 double Lattice::pair_score(Code first, Code second) const {
   if (!scores_.learnt()) return first == second ? scores_.one() : scores_.unequal;
   if (std::max(first, second) >= start_mark_) {
@@ -100,7 +136,7 @@ std::array<double, 3> Lattice::emissions(std::size_t row, std::size_t column) co
 
 Region Lattice::meet(Region region) const {
   constexpr std::size_t cells_worth_a_thread = 1'000'000;
-  const std::size_t row = region.is_small() ? region.bottom : (region.top + region.bottom) / 2;
+  const std::size_t row = is_small(region) ? region.bottom : (region.top + region.bottom) / 2;
   const auto approach = [&](std::size_t side) {
     if (side == 0) sweep(region, Direction::forward, row + 1 - region.top, region.above, nullptr);
     if (side == 1) sweep(region, Direction::backward, region.bottom - row, region.below, nullptr);
@@ -117,17 +153,15 @@ Region Lattice::meet(Region region) const {
 }
 
 KeptCells Lattice::keep(const Region& region, Direction direction) const {
-  Cells edge = direction == Direction::forward ? region.above : region.below;
-  KeptCells kept{edge.size(),
-                 Cells((region.rows() + 1) * edge.size(), kernels::unreached_cell(arithmetic_))};
-  std::copy(edge.begin(), edge.end(), kept.cells.begin());
-  sweep(region, direction, region.rows(), edge, &kept.cells[kept.width]);
+  const Cells& entry = direction == Direction::forward ? region.above : region.below;
+  KeptCells kept{entry, entry, {arithmetic_, region.rows(), region.columns()}};
+  sweep(region, direction, region.rows(), kept.exit, &kept.cells);
   return kept;
 }
 
 // The backward recursion is the forward one on reversed texts, with the transitions transposed.
 void Lattice::sweep(const Region& region, Direction direction, std::size_t rows, Cells& edge,
-                    PairCell* kept) const {
+                    const kernels::PairCells* kept) const {
   if (rows == 0) return;
   std::vector<Code> down = in_order(first_, region.top, region.bottom, direction);
   down.resize(rows);
@@ -144,7 +178,9 @@ void Lattice::sweep(const Region& region, Direction direction, std::size_t rows,
     for (std::size_t to = 0; to < 3; ++to) strip.moves[from][to] = scores_.moves[to][from];
   }
   if (scores_.learnt()) return sweep_learnt(strip, down);
-  for_each_strip(strip, down, [&] { kernels::sweep_pairs(strip); });
+  if (kept == nullptr) return sweep_band(strip, down, region);
+  strip.rows.keys = down;
+  kernels::sweep_pairs(strip);
 }
 
 // Each strip has a table of the symbols that it holds, so a large alphabet costs no more than the
@@ -170,7 +206,7 @@ void Lattice::sweep_learnt(kernels::PairStrip strip, std::span<const Code> rows)
   Side across;
   describe(strip.columns, scores_.insertions, 1, across);
   std::vector<double> table;
-  for_each_strip(strip, rows, [&] {
+  for_each_strip(strip, rows, [&](std::size_t /*row*/) {
     describe(strip.rows, scores_.deletions, across.symbols.codes().size(), down);
     table.clear();
     table.reserve(down.symbols.codes().size() * across.symbols.codes().size());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "applications/match/model.hpp"
+#include "base/numbers.hpp"
 
 // An alignment is a path through points (i, j), each after i symbols of the first text and j of the
 // second. Each text has a mark before it, as symbol 0, and another after it. Every path pairs the
@@ -21,8 +22,6 @@ using Cells = std::vector<PairCell>;
 struct Region {
   std::size_t rows() const { return bottom + 1 - top; }
   std::size_t columns() const { return right + 1 - left; }
-  /// Whether all its cells may be kept.
-  bool is_small() const { return rows() == 1 || rows() * columns() <= 4096; }
 
   std::size_t top = 0;
   std::size_t bottom = 0;
@@ -30,6 +29,8 @@ struct Region {
   std::size_t right = 0;
   Cells above;  ///< Forward cells of the row above, from column left - 1 to right.
   Cells below;  ///< Backward cells of the row below, from column right + 1 down to left.
+  /// If finite, only paths from corner to corner with at most this many gaps matter.
+  double most_gaps = infinity;
 };
 
 /// The parts of a region above and below a seam, for the paths that leave the upper one from the
@@ -46,26 +47,24 @@ struct Crossing {
 
 /// Every cell of a region in one direction, counted from the corner where that begins.
 struct KeptCells {
-  /// Row 0 and column 0 lie outside the region.
-  const PairCell& at(std::size_t row, std::size_t column) const {
-    return cells[row * width + column];
+  double exponent(std::size_t row, std::size_t column) const { return cells.at(row, column, 3); }
+  /// The score, or for plane 3 the exponent, of the cell from which a move reaches this one.
+  double before(std::size_t row, std::size_t column, std::size_t move, std::size_t plane) const {
+    const auto of = [&](const PairCell& cell) {
+      return plane == 3 ? cell.exponent : cell.next[plane];
+    };
+    if (move != insertion && row-- == 0) return of(entry[column + move]);
+    if (move != deletion && column-- == 0) return of(exit[0]);  // No path reaches that.
+    return cells.at(row, column, plane);
   }
   /// Of forward cells: the seam under their region.
   Region seam_below(const Region& region) const {
-    return {region.bottom + 1,
-            region.bottom,
-            region.left,
-            region.right,
-            Cells(cells.end() - static_cast<std::ptrdiff_t>(width), cells.end()),
-            region.below};
-  }
-  /// The cell from which a move reaches this one.
-  const PairCell& before(std::size_t row, std::size_t column, std::size_t move) const {
-    return at(row - (move == insertion ? 0 : 1), column - (move == deletion ? 0 : 1));
+    return {region.bottom + 1, region.bottom, region.left, region.right, exit, region.below};
   }
 
-  std::size_t width;
-  Cells cells;
+  const Cells& entry;  ///< The region's edge, from which the sweep began.
+  Cells exit;          ///< Its last row, in the same form.
+  kernels::PairCells cells;
 };
 
 enum class Direction { forward, backward };
@@ -77,6 +76,8 @@ class Lattice {
 
   const Scores& scores() const { return scores_; }
   Region whole() const;
+  /// Whether all its cells may be kept.
+  bool is_small(const Region& region) const;
   bool equal(std::size_t row, std::size_t column) const { return first_[row] == second_[column]; }
   /// For each move, the score of the symbols that it takes to reach a point.
   std::array<double, 3> emissions(std::size_t row, std::size_t column) const;
@@ -91,9 +92,9 @@ class Lattice {
  private:
   double pair_score(Code first, Code second) const;
   double gap_score(const std::vector<double>& learnt, Code code) const;
-  /// Moves `edge` over this many of the region's rows.
+  /// Moves `edge` over this many of the region's rows, which are one strip if they are kept.
   void sweep(const Region& region, Direction direction, std::size_t rows, Cells& edge,
-             PairCell* kept) const;
+             const kernels::PairCells* kept) const;
   void sweep_learnt(kernels::PairStrip strip, std::span<const Code> rows) const;
 
   const Scores& scores_;

@@ -15,8 +15,8 @@
 namespace onegin::match {
 namespace {
 
-/// Points of a lower posterior are not counted, and pairs of a lower count are not listed.
-constexpr double least_count = 1e-9;
+/// Edits of a lower posterior are not counted, which keeps the list of pairs short.
+constexpr double least_count = 1e-6;
 
 /// The E-step's expected counts.
 struct EditCounts {

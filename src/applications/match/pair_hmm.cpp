@@ -18,11 +18,6 @@ constexpr std::size_t cells_per_batch = 200'000;
 /// Unit costs are quicker, and need many pairs of each length to fill the lanes.
 constexpr std::size_t cells_per_unit_batch = 200'000'000;
 
-double distance_of(const match::Model& model, const CodedPair& pair, Execution execution) {
-  if (model.is_levenshtein()) return static_cast<double>(match::levenshtein_distance(pair));
-  return match::least_cost(Lattice(model, model.costs, pair, execution));
-}
-
 PairAlignment completed(const match::Model& model, double distance, std::string edits) {
   const auto is_gap = [](char edit) { return edit == 'D' || edit == 'I'; };
   const std::size_t symbols = 2 * edits.size() - std::count_if(edits.begin(), edits.end(), is_gap);
@@ -31,10 +26,7 @@ PairAlignment completed(const match::Model& model, double distance, std::string 
 
 PairAlignment alignment_of(const match::Model& model, const CodedPair& pair, Execution execution) {
   std::string edits;
-  const double distance =
-      model.is_levenshtein()
-          ? static_cast<double>(match::levenshtein_distance(pair, edits))
-          : match::least_cost(Lattice(model, model.costs, pair, execution), edits);
+  const double distance = match::least_cost(model, pair, execution, edits);
   return completed(model, distance, std::move(edits));
 }
 
@@ -83,7 +75,7 @@ const PairProbabilities* PairHmm::probabilities() const {
 
 double PairHmm::distance(std::string_view first, std::string_view second,
                          Execution execution) const {
-  return distance_of(*model_, match::Encoder(tokens()).encode({first, second}), execution);
+  return match::least_cost(*model_, match::Encoder(tokens()).encode({first, second}), execution);
 }
 
 PairAlignment PairHmm::align(std::string_view first, std::string_view second,
@@ -112,7 +104,7 @@ std::vector<SymbolPair> PairHmm::posteriors(std::string_view first, std::string_
 }
 
 std::vector<double> PairHmm::distances(std::span<const TextPair> pairs, Execution execution) const {
-  if (!model_->is_levenshtein()) return for_all(*model_, pairs, execution, distance_of);
+  if (!model_->is_levenshtein()) return for_all(*model_, pairs, execution, match::least_cost);
   return in_batches<double>(pairs, cells_per_unit_batch, execution,
                             [&](auto batch, double* results) {
                               match::levenshtein_distances(batch, tokens(), results, nullptr);

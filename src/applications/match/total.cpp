@@ -53,9 +53,8 @@ WideNumber total_across(const Lattice& lattice, const Region& seam) {
 std::array<double, 3> arrivals(const KeptCells& kept, std::size_t row, std::size_t column,
                                std::array<double, 3> weights) {
   for (std::size_t move = 0; move < 3; ++move) {
-    const PairCell& source = kept.before(row, column, move);
-    weights[move] *=
-        source.next[move] * two_to_the(source.exponent - kept.at(row, column).exponent);
+    const double shift = kept.before(row, column, move, 3) - kept.exponent(row, column);
+    weights[move] *= kept.before(row, column, move, move) * two_to_the(shift);
   }
   return weights;
 }
@@ -67,7 +66,7 @@ class Smoothing {
 
   /// Halves the rows as Hirschberg does, but keeps every crossing that is not negligible.
   WideNumber cover(Region region) const {
-    if (region.is_small()) return cover_small(region);
+    if (lattice_.is_small(region)) return cover_small(region);
     Region seam = lattice_.meet(region);
     const WideNumber total = total_across(lattice_, seam);
     std::size_t from = seam.right;
@@ -90,11 +89,11 @@ class Smoothing {
     const WideNumber total = total_across(lattice_, forward.seam_below(region));
     for (std::size_t row = region.top; row <= region.bottom; ++row) {
       for (std::size_t column = region.left; column <= region.right; ++column) {
-        const std::size_t down = row + 1 - region.top;
-        const std::size_t along = column + 1 - region.left;
-        const std::size_t up = region.bottom + 1 - row;
-        const std::size_t back = region.right + 1 - column;
-        const double exponent = forward.at(down, along).exponent + backward.at(up, back).exponent;
+        const std::size_t down = row - region.top;
+        const std::size_t along = column - region.left;
+        const std::size_t up = region.bottom - row;
+        const std::size_t back = region.right - column;
+        const double exponent = forward.exponent(down, along) + backward.exponent(up, back);
         const double scale = two_to_the(exponent - total.exponent) / total.mantissa;
         if (4 * scale < least_) continue;  // The arrivals of a cell sum to less than 2.
         const auto in = arrivals(forward, down, along, lattice_.emissions(row, column));
