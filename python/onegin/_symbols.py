@@ -38,6 +38,11 @@ def _as_numbers(symbols: list[str]) -> Floats | None:
         return None
 
 
+def _alphabet(symbols: list[str]) -> NDArray[Any]:
+    numerals = _as_numbers(symbols)
+    return np.array(symbols, dtype=object) if numerals is None else numerals
+
+
 def are_numerals(column: _core.Column) -> bool:
     """Whether the symbols are numbers other than 0, 1, ..., so that data name them by value."""
     values = _as_numbers(column.symbols)
@@ -46,11 +51,11 @@ def are_numerals(column: _core.Column) -> bool:
 
 def named(values: Floats, schema: list[_core.Column]) -> NDArray[Any]:
     """T x D values with each symbol's number replaced by its name; `values` if none has one."""
-    result: NDArray[Any] = values
-    for index, column in enumerate(schema):
-        if symbols := column.symbols:
-            numerals = _as_numbers(symbols)
-            alphabet = np.array(symbols, dtype=object) if numerals is None else numerals
-            result = result.astype(np.result_type(result, alphabet))
-            result[:, index] = alphabet[values[:, index].astype(np.intp)]
+    alphabets = {index: _alphabet(c.symbols) for index, c in enumerate(schema) if c.symbols}
+    if not alphabets:
+        return values
+    kinds = {alphabet.dtype for alphabet in alphabets.values()}
+    result = values.astype(np.result_type(*kinds))
+    for index, alphabet in alphabets.items():
+        result[:, index] = alphabet[values[:, index].astype(np.intp)]
     return result

@@ -85,14 +85,14 @@ class Tied final : public Composite {
   bool uses_all_ = false;
 };
 
-EmissionsPtr make(Description description) {
+EmissionsPtr make_tied(Description description) {
   EmissionsPtr shared = take_only_part(description);
   return std::make_shared<const Tied>(std::move(description), std::move(shared));
 }
 
 }  // namespace
 
-extern const Family tied_family{"tied", make, nullptr, {}, composite_conjugate};
+extern const Family tied_family{"tied", make_tied, nullptr, {}, composite_conjugate};
 
 EmissionsPtr tied(std::vector<std::size_t> sources, EmissionsPtr shared) {
   const Parameter parameter{"sources", {sources.size()}, {sources.begin(), sources.end()}};

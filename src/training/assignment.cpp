@@ -3,18 +3,17 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/matching.hpp"
 #include "base/moments.hpp"
-#include "base/numbers.hpp"
 #include "base/scratch.hpp"
+#include "emissions/blocks.hpp"
 #include "emissions/observed.hpp"
 
 namespace onegin::training {
 namespace {
 
-constexpr std::size_t block_tiles = 32;
-
-void renumber(std::span<State> assignment, std::span<const State> numbers) {
-  for (State& state : assignment) state = numbers[state];
+void renumber(std::span<State> assignment, std::span<const std::size_t> numbers) {
+  for (State& state : assignment) state = static_cast<State>(numbers[state]);
 }
 
 }  // namespace
@@ -26,23 +25,15 @@ std::vector<double> emission_statistics(const Emissions& emissions, const Sequen
   const Scratch weights(block_tiles * states * lanes);
   const double background = blur / static_cast<double>(states);
   std::vector<double> statistics(layout_size(emissions.statistics_layout()));
-  for (std::size_t first = 0; first < data.rows(); first += block_tiles * lanes) {
-    kernels::Block block{.tiles = std::min(block_tiles, divide_up(data.rows() - first, lanes))};
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      block.first[lane] = first + lane * block.tiles;
-      for (std::size_t tile = 0; tile < block.tiles; ++tile) {
-        const std::size_t row = block.first[lane] + tile;
-        double* weight = &weights[tile * states * lanes + lane];
-        for (std::size_t state = 0; state < states; ++state) {
-          weight[state * lanes] = row < data.rows() ? background : 0;
-        }
-        if (row < data.rows() && assignment[row] != unlabelled) {
-          weight[assignment[row] * lanes] += 1 - blur;
-        }
-      }
-    }
+  for_each_block(data.rows(), [&](const kernels::Block& block) {
+    std::fill_n(weights.data(), block.tiles * states * lanes, 0.0);
+    for_each_row(block, data.rows(), [&](std::size_t row, std::size_t tile, std::size_t lane) {
+      double* weight = &weights[tile * states * lanes + lane];
+      for (std::size_t state = 0; state < states; ++state) weight[state * lanes] = background;
+      if (assignment[row] != unlabelled) weight[assignment[row] * lanes] += 1 - blur;
+    });
     observed.accumulate(block, weights.data(), statistics);
-  }
+  });
   return statistics;
 }
 
@@ -90,15 +81,7 @@ void match_labels(std::span<State> assignment, std::span<const State> labels, st
   for (std::size_t row = 0; row < labels.size(); ++row) {
     if (labels[row] != unlabelled) ++overlaps(assignment[row], labels[row]);
   }
-  std::vector<State> numbers(states);
-  for (std::size_t matched = 0; matched < states; ++matched) {
-    const std::size_t best = argmax(overlaps.values());
-    numbers[best / states] = static_cast<State>(best % states);
-    for (std::size_t other = 0; other < states; ++other) {
-      overlaps(best / states, other) = overlaps(other, best % states) = -1;
-    }
-  }
-  renumber(assignment, numbers);
+  renumber(assignment, best_matching(overlaps));
   for (std::size_t row = 0; row < labels.size(); ++row) {
     if (labels[row] != unlabelled) assignment[row] = labels[row];
   }
@@ -117,8 +100,8 @@ void order_by_position(std::span<State> assignment, std::span<const double> posi
   std::stable_sort(order.begin(), order.end(), [&](std::size_t left, std::size_t right) {
     return totals[left] / counts[left] < totals[right] / counts[right];
   });
-  std::vector<State> numbers(states);
-  for (std::size_t rank = 0; rank < states; ++rank) numbers[order[rank]] = static_cast<State>(rank);
+  std::vector<std::size_t> numbers(states);
+  for (std::size_t rank = 0; rank < states; ++rank) numbers[order[rank]] = rank;
   renumber(assignment, numbers);
 }
 

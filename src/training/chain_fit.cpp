@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "base/special.hpp"
+#include "base/quantile.hpp"
 #include "models/chain/states.hpp"
 #include "training/run_counts.hpp"
 
@@ -127,8 +127,7 @@ class Ladder {
   }
 
   std::vector<MoveEstimate> estimates(const MarkovChain& chain) const {
-    const double tail = (1 - options_.confidence) / 2;
-    const double z = find_crossing([&](double x) { return normal_cdf(-x) - tail; }, 1e-12, 40);
+    const double z = -normal_quantile((1 - options_.confidence) / 2);
     const std::span<const Context> contexts = chain.contexts();
     std::vector<MoveEstimate> result;
     std::size_t context = 0;

@@ -183,9 +183,8 @@ Hmm Starts::estimate(const EmissionsPtr& emissions, std::span<const State> state
   }
   statistics.layout = emissions->statistics_layout();
   statistics.emissions = emission_statistics(*emissions, data_, states, blur);
-  const Hmm alike =
-      blank.with({blank.start().begin(), blank.start().end()}, blank.transitions(), emissions);
-  return specification_.admit(alike.reestimate(statistics, specification_.estimation()));
+  return specification_.admit(
+      blank.with(emissions).reestimate(statistics, specification_.estimation()));
 }
 
 }  // namespace onegin::training

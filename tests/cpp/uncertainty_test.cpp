@@ -3,6 +3,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/matching.hpp"
 #include "base/numbers.hpp"
 #include "base/special.hpp"
 #include "base/variates.hpp"
@@ -11,7 +12,6 @@
 #include "onegin/fit.hpp"
 #include "support/checks.hpp"
 #include "training/uncertainty/gibbs.hpp"
-#include "training/uncertainty/relabel.hpp"
 
 namespace onegin {
 namespace {
@@ -122,7 +122,7 @@ TEST(Relabelling, FindsTheBestMatching) {
     double best = total(columns);
     while (std::next_permutation(columns.begin(), columns.end()))
       best = std::max(best, total(columns));
-    EXPECT_EQ(total(training::best_matching(gains)), best) << "seed " << seed;
+    EXPECT_EQ(total(best_matching(gains)), best) << "seed " << seed;
   }
 }
 

@@ -104,9 +104,24 @@ class Family(ABC):
         return True
 
 
-class CategoricalFamily(Family):
-    name = "categorical"
+class CountsFamily(Family):
+    """What the categorical and the multinomial share: a distribution for each state."""
+
     attributes: ClassVar = {"e": "emissionprob_"}
+
+    def names(self) -> dict[str, str]:
+        return {"e": "probabilities"}
+
+    def free_parameters(self) -> dict[str, int]:
+        size = self.model.n_features
+        return {"e": free_probabilities(self.model, "emissionprob_", self.states, size)}
+
+    def empty_stats(self) -> Stats:
+        return {"obs": np.zeros((self.states, self.model.n_features))}
+
+
+class CategoricalFamily(CountsFamily):
+    name = "categorical"
 
     def emissions(self) -> Emissions:
         probabilities = distributions(
@@ -115,19 +130,9 @@ class CategoricalFamily(Family):
         self.model.n_features = probabilities.shape[1]
         return Categorical(probabilities)
 
-    def names(self) -> dict[str, str]:
-        return {"e": "probabilities"}
-
     def priors(self) -> Priors:
         shape = (self.states, self.model.n_features)
         return informative(1, probabilities=spread(self.model, "emissionprob_prior", shape, 1))
-
-    def free_parameters(self) -> dict[str, int]:
-        size = self.model.n_features
-        return {"e": free_probabilities(self.model, "emissionprob_", self.states, size)}
-
-    def empty_stats(self) -> Stats:
-        return {"obs": np.zeros((self.states, self.model.n_features))}
 
     def accumulate(self, stats: Stats, X: Rows, posteriors: Floats) -> None:
         np.add.at(stats["obs"].T, X[:, 0].astype(np.intp), posteriors)
@@ -163,9 +168,8 @@ class CategoricalFamily(Family):
         return super().search(X, lengths, **options)
 
 
-class MultinomialFamily(Family):
+class MultinomialFamily(CountsFamily):
     name = "multinomial"
-    attributes: ClassVar = {"e": "emissionprob_"}
 
     def emissions(self, **trials: Floats) -> Emissions:
         probabilities = distributions(self.model, "emissionprob_", self.states, None)
@@ -178,18 +182,8 @@ class MultinomialFamily(Family):
             raise Error("to sample, set n_trials to a single number")
         return self.emissions(trials=np.full(self.states, trials[0]))
 
-    def names(self) -> dict[str, str]:
-        return {"e": "probabilities"}
-
     def priors(self) -> Priors:
         return {}
-
-    def free_parameters(self) -> dict[str, int]:
-        size = self.model.n_features
-        return {"e": free_probabilities(self.model, "emissionprob_", self.states, size)}
-
-    def empty_stats(self) -> Stats:
-        return {"obs": np.zeros((self.states, self.model.n_features))}
 
     def accumulate(self, stats: Stats, X: Rows, posteriors: Floats) -> None:
         stats["obs"] += posteriors.T @ X

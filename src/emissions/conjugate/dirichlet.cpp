@@ -11,7 +11,12 @@
 
 namespace onegin {
 
-DirichletTable::DirichletTable(Parameter table) : table_(std::move(table)) {}
+DirichletTable::DirichletTable(Parameter table, std::span<const std::size_t> offsets)
+    : table_(std::move(table)), offsets_(offsets.begin(), offsets.end()) {
+  for (std::size_t first = 0; offsets.empty() && first <= size(); first += table_.shape.back()) {
+    offsets_.push_back(first);
+  }
+}
 
 std::vector<double> DirichletTable::read(const Hyperparameters& belief) const {
   std::vector<double> values =
@@ -26,12 +31,11 @@ std::vector<double> DirichletTable::read(const Hyperparameters& belief) const {
   return values;
 }
 
-template <class Change>
-Parameter DirichletTable::change_rows(const Hyperparameters& belief, Change change) const {
+Parameter DirichletTable::change_rows(const Hyperparameters& belief,
+                                      const std::function<void(std::span<double>)>& change) const {
   Parameter result{table_.name, table_.shape, read(belief)};
-  const std::size_t width = table_.shape[1];
-  for (std::size_t first = 0; first < size(); first += width) {
-    change(std::span(result.values).subspan(first, width));
+  for (std::size_t row = 0; row + 1 < offsets_.size(); ++row) {
+    change(std::span(result.values).subspan(offsets_[row], offsets_[row + 1] - offsets_[row]));
   }
   return result;
 }
@@ -70,13 +74,13 @@ Parameter DirichletTable::expected(const Hyperparameters& belief,
 
 double DirichletTable::divergence(const Hyperparameters& belief,
                                   const Hyperparameters& prior) const {
-  const std::vector<double> after = read(belief);
   const std::vector<double> before = read(prior);
-  const std::size_t width = table_.shape[1];
+  std::size_t first = 0;
   double total = 0;
-  for (std::size_t first = 0; first < size(); first += width) {
-    total += dirichlet_divergence({&after[first], width}, {&before[first], width});
-  }
+  change_rows(belief, [&](std::span<const double> row) {
+    total += dirichlet_divergence(row, {&before[first], row.size()});
+    first += row.size();
+  });
   return total;
 }
 

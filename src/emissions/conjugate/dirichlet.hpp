@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -11,7 +12,8 @@ namespace onegin {
 /// table's name, and is 0 where the table is.
 class DirichletTable {
  public:
-  explicit DirichletTable(Parameter table);
+  /// With `offsets`, the rows are of unequal lengths.
+  explicit DirichletTable(Parameter table, std::span<const std::size_t> offsets = {});
 
   Hyperparameters prior_around(double rows) const;
   Hyperparameters complete_prior(const Hyperparameters& given) const;
@@ -22,15 +24,18 @@ class DirichletTable {
   double divergence(const Hyperparameters& belief, const Hyperparameters& prior) const;
   Parameter draw(const Hyperparameters& belief, Random& random) const;
 
+  /// The table that `change` makes of the belief's concentrations, row by row.
+  Parameter change_rows(const Hyperparameters& belief,
+                        const std::function<void(std::span<double>)>& change) const;
+
+  const std::string& name() const { return table_.name; }
   std::size_t size() const { return table_.values.size(); }
 
  private:
   std::vector<double> read(const Hyperparameters& belief) const;
 
-  template <class Change>
-  Parameter change_rows(const Hyperparameters& belief, Change change) const;
-
   Parameter table_;
+  std::vector<std::size_t> offsets_;
 };
 
 }  // namespace onegin

@@ -4,10 +4,9 @@
 #include <cmath>
 #include <limits>
 #include <string>
+#include <utility>
 
 #include "base/fail.hpp"
-#include "base/numbers.hpp"
-#include "base/variates.hpp"
 #include "emissions/conjugate/belief.hpp"
 #include "emissions/description.hpp"
 #include "emissions/estimation.hpp"
@@ -23,14 +22,17 @@ const Hmm& plain_model(const Hmm& model) {
   return model;
 }
 
-bool is_frozen(const Parameter& table, const Estimation& estimation) {
+std::optional<DirichletTable> dirichlet_unless_frozen(const Parameter& table,
+                                                      std::span<const std::size_t> offsets,
+                                                      const Estimation& estimation) {
   const Frozen frozen(estimation, table);
   for (std::size_t index = 1; index < table.values.size(); ++index) {
     if (frozen[index] != frozen[0]) {
       fail("Bayesian training freezes all of \"{}\" or none of it", table.name);
     }
   }
-  return frozen[0];
+  if (frozen[0]) return std::nullopt;
+  return DirichletTable(table, offsets);
 }
 
 std::unique_ptr<Conjugate> conjugate_unless_frozen(const Description& emissions,
@@ -50,11 +52,6 @@ bool names_entry(const Hyperparameters& belief, const std::string& name) {
   });
 }
 
-void normalise(std::span<double> row) {
-  const double total = sum(row);
-  for (double& value : row) value /= total;
-}
-
 void exponentiate_expected_logs(std::span<double> row) {
   const double total = std::exp(to_geometric_means(row));
   for (double& value : row) {
@@ -64,46 +61,17 @@ void exponentiate_expected_logs(std::span<double> row) {
 
 }  // namespace
 
-/// If none are given, each is 1, or with `sparing` each row's add up to 1.
-std::vector<double> Beliefs::Table::concentrations(const Hyperparameters& given,
-                                                   bool sparing) const {
-  std::vector<double> result = values.values;
-  const Prior wanted(given, values.name, values.shape[0], result.size(), 1);
-  for (std::size_t index = 0; index < result.size(); ++index) {
-    if (result[index] == 0) continue;
-    result[index] = wanted[index];
-    if (result[index] == 0) {
-      fail("the prior \"{}\" holds 0; Bayesian training needs it above 0", values.name);
-    }
-  }
-  return sparing && !wanted.given() ? change_rows({{values.name, result}}, normalise) : result;
-}
-
-template <class Change>
-std::vector<double> Beliefs::Table::change_rows(const Hyperparameters& belief,
-                                                const Change& change) const {
-  if (known) return values.values;
-  std::vector<double> result = belief.at(values.name);
-  for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
-    change(std::span(result).subspan(offsets[row], offsets[row + 1] - offsets[row]));
-  }
-  return result;
-}
-
 Beliefs::Beliefs(const Specification& specification)
     : reference_(plain_model(specification.reference())),
-      start_{start_table(reference_), {0, reference_.states()}, &Statistics::start},
-      moves_{transitions_table(reference_),
-             {reference_.transitions().offsets().begin(), reference_.transitions().offsets().end()},
-             &Statistics::transitions},
+      start_(dirichlet_unless_frozen(start_table(reference_), {}, specification.estimation())),
+      moves_(dirichlet_unless_frozen(transitions_table(reference_),
+                                     reference_.transitions().offsets(),
+                                     specification.estimation())),
       emissions_(
           conjugate_unless_frozen(reference_.emissions()->describe(), specification.estimation())) {
   const FitOptions& options = specification.options();
   if (options.start == Start::stationary) {
     fail("Bayesian training has no prior for a stationary start; use another start");
-  }
-  for (Table* table : {&start_, &moves_}) {
-    table->known = is_frozen(table->values, specification.estimation());
   }
   // Concentrations below 1 are what makes variational Bayes give up the states that it can spare.
   prior_ = complete(specification.estimation().priors, options.method == Method::variational);
@@ -112,10 +80,14 @@ Beliefs::Beliefs(const Specification& specification)
   }
 }
 
+/// Concentrations that are not given are 1, or with `sparing` add up to 1 in each row.
 Hyperparameters Beliefs::complete(const Hyperparameters& given, bool sparing) const {
   Hyperparameters belief = emissions_ ? emissions_->complete_prior(given) : Hyperparameters{};
-  for (const Table* table : {&start_, &moves_}) {
-    if (!table->known) belief[table->values.name] = table->concentrations(given, sparing);
+  for (const auto* table : {&start_, &moves_}) {
+    if (!*table) continue;
+    const std::string& name = (*table)->name();
+    belief.merge((*table)->complete_prior(given));
+    if (sparing && !given.contains(name)) belief[name] = (*table)->typical(belief).values;
   }
   return belief;
 }
@@ -130,36 +102,36 @@ Hyperparameters Beliefs::read(const Hyperparameters& given) const {
 Hyperparameters Beliefs::posterior(const Statistics& statistics) const {
   Hyperparameters belief =
       emissions_ ? emissions_->posterior(statistics.emissions, prior_) : Hyperparameters{};
-  for (const Table* table : {&start_, &moves_}) {
-    if (table->known) continue;
-    std::vector<double>& values = belief[table->values.name] = prior_.at(table->values.name);
-    for (std::size_t index = 0; index < values.size(); ++index) {
-      if (values[index] > 0) values[index] += (statistics.*table->counts)[index];
-    }
-  }
+  if (start_) belief.merge(start_->posterior(statistics.start, prior_));
+  if (moves_) belief.merge(moves_->posterior(statistics.transitions, prior_));
   return belief;
 }
 
+template <class Function>
+Beliefs::Chain Beliefs::chain(const Function& of_table) const {
+  const std::span<const double> start = reference_.start();
+  const Transitions& moves = reference_.transitions();
+  return {start_ ? of_table(*start_).values : std::vector<double>(start.begin(), start.end()),
+          moves_ ? moves.with_weights(of_table(*moves_).values) : moves};
+}
+
 Hmm Beliefs::typical(const Hyperparameters& belief) const {
-  return reference_.with(
-      start_.change_rows(belief, normalise),
-      reference_.transitions().with_weights(moves_.change_rows(belief, normalise)),
-      emissions_ ? emissions_->typical(belief) : reference_.emissions());
+  Chain means = chain([&](const DirichletTable& table) { return table.typical(belief); });
+  return reference_.with(std::move(means.start), means.moves,
+                         emissions_ ? emissions_->typical(belief) : reference_.emissions());
 }
 
 Hmm Beliefs::draw(const Hyperparameters& belief, Random& random) const {
-  const auto draw_row = [&](std::span<double> row) { dirichlet_variate(row, random); };
-  std::vector<double> start = start_.change_rows(belief, draw_row);
-  std::vector<double> moves = moves_.change_rows(belief, draw_row);
-  return reference_.with(std::move(start), reference_.transitions().with_weights(std::move(moves)),
+  Chain drawn = chain([&](const DirichletTable& table) { return table.draw(belief, random); });
+  return reference_.with(std::move(drawn.start), drawn.moves,
                          emissions_ ? emissions_->draw(belief, random) : reference_.emissions());
 }
 
 Statistics Beliefs::expect(const Hyperparameters& belief, const Sequences& data,
                            unsigned threads) const {
-  const std::vector<double> start = start_.change_rows(belief, exponentiate_expected_logs);
-  const Transitions moves =
-      reference_.transitions().with_weights(moves_.change_rows(belief, exponentiate_expected_logs));
+  const auto [start, moves] = chain([&](const DirichletTable& table) {
+    return table.change_rows(belief, exponentiate_expected_logs);
+  });
   const EmissionsPtr emissions = emissions_ ? emissions_->expected(belief) : reference_.emissions();
   Statistics statistics;
   inference::smooth(Observed(*emissions, data).problem(start, moves, threads),
@@ -168,16 +140,9 @@ Statistics Beliefs::expect(const Hyperparameters& belief, const Sequences& data,
 }
 
 double Beliefs::divergence(const Hyperparameters& belief) const {
-  double total = emissions_ ? emissions_->divergence(belief, prior_) : 0;
-  for (const Table* table : {&start_, &moves_}) {
-    if (table->known) continue;
-    std::span<const double> before = prior_.at(table->values.name);
-    table->change_rows(belief, [&](std::span<const double> row) {
-      total += dirichlet_divergence(row, before.first(row.size()));
-      before = before.subspan(row.size());
-    });
-  }
-  return total;
+  return (emissions_ ? emissions_->divergence(belief, prior_) : 0) +
+         (start_ ? start_->divergence(belief, prior_) : 0) +
+         (moves_ ? moves_->divergence(belief, prior_) : 0);
 }
 
 }  // namespace onegin::training

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
-#include <span>
+#include <optional>
 #include <vector>
 
+#include "emissions/conjugate/dirichlet.hpp"
 #include "onegin/conjugate.hpp"
 #include "training/specification.hpp"
 
@@ -29,24 +29,21 @@ class Beliefs {
   double divergence(const Hyperparameters& belief) const;
 
  private:
-  /// The start or the transitions, whose rows have Dirichlet beliefs.
-  struct Table {
-    Parameter values;
-    std::vector<std::size_t> offsets;
-    std::vector<double> Statistics::*counts;
-    bool known = false;
-
-    std::vector<double> concentrations(const Hyperparameters& given, bool sparing) const;
-    template <class Change>
-    std::vector<double> change_rows(const Hyperparameters& belief, const Change& change) const;
+  struct Chain {
+    std::vector<double> start;
+    Transitions moves;
   };
 
   Hyperparameters complete(const Hyperparameters& given, bool sparing) const;
+  /// With `of_table` in place of what is not known.
+  template <class Function>
+  Chain chain(const Function& of_table) const;
 
   Hmm reference_;
-  Table start_;
-  Table moves_;
-  std::unique_ptr<Conjugate> emissions_;  ///< Null if they are known.
+  // Each is absent if it is known.
+  std::optional<DirichletTable> start_;
+  std::optional<DirichletTable> moves_;
+  std::unique_ptr<Conjugate> emissions_;
   Hyperparameters prior_;
 };
 

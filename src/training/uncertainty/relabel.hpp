@@ -2,15 +2,10 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "training/estimator.hpp"
 
 namespace onegin::training {
-
-/// For each row of a square matrix a different column, such that their entries have the largest
-/// sum.
-std::vector<std::size_t> best_matching(const Matrix& gains);
 
 /// The renumberings that neither labels, constraints nor given priors can tell from the original.
 struct Symmetry {
