@@ -2,6 +2,7 @@
 
 #include "emissions/estimation.hpp"
 #include "emissions/registry.hpp"
+#include "emissions/slots.hpp"
 
 namespace onegin {
 namespace {
@@ -51,6 +52,16 @@ Parameter select_groups(const Parameter& parameter, std::size_t count,
   return select_rows(parameter, intact ? runs : groups);
 }
 
+/// Whether `knows` holds for a part that `name` reaches, under the name that it has there.
+bool in_any_part(const Description& description, const std::string& name,
+                 bool (*knows)(const Description&, const std::string&)) {
+  for (std::size_t index = 0; index < description.parts.size(); ++index) {
+    const Hyperparameters reaching = part_hyperparameters({{name, {}}}, index);
+    if (!reaching.empty() && knows(description.parts[index], reaching.begin()->first)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::size_t free_parameters(const Description& description, const Estimation& estimation) {
@@ -64,19 +75,20 @@ std::size_t free_parameters(const Description& description, const Estimation& es
   return total;
 }
 
+bool has_parameter(const Description& description, const std::string& name) {
+  return find_parameter(description, name) != nullptr ||
+         in_any_part(description, name, has_parameter);
+}
+
 bool takes_prior(const Description& description, const std::string& name) {
   if (description.family == "lagged-categorical") return name == "probabilities";
-  if (description.parts.empty()) {
-    const Family* family = look_up_family(description.family);
-    return family != nullptr && family->conjugate != nullptr &&
-           family->conjugate(description)->prior_around(1).contains(name);
+  if (!description.parts.empty()) {
+    return (description.family == "mixture" && name == "weights") ||
+           in_any_part(description, name, takes_prior);
   }
-  for (std::size_t index = 0; index < description.parts.size(); ++index) {
-    const Hyperparameters reaching = part_hyperparameters({{name, {}}}, index);
-    if (!reaching.empty() && takes_prior(description.parts[index], reaching.begin()->first))
-      return true;
-  }
-  return description.family == "mixture" && name == "weights";
+  const Family* family = look_up_family(description.family);
+  return family != nullptr && family->conjugate != nullptr &&
+         family->conjugate(description)->prior_around(1).contains(name);
 }
 
 Description select_states(const Description& description, std::size_t count,

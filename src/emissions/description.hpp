@@ -14,7 +14,9 @@ namespace onegin {
 /// distributions do not count, and what states share counts once.
 std::size_t free_parameters(const Description& description, const Estimation& estimation = {});
 
-/// Whether a name in Estimation::priors reaches these emissions or one of their parts.
+/// Whether a name in Estimation::frozen reaches these emissions or one of their parts.
+bool has_parameter(const Description& description, const std::string& name);
+/// The same for a name in Estimation::priors.
 bool takes_prior(const Description& description, const std::string& name);
 
 /// Emissions whose state k is state `states[k]` of these, which have `count` states. It may

@@ -58,8 +58,9 @@ Frozen::Frozen(const Estimation& estimation, const Parameter& parameter) {
   const auto found = estimation.frozen.find(parameter.name);
   if (found == estimation.frozen.end()) return;
   flags_ = &found->second;
-  repeat_ = repeat_of("frozen parameter", parameter.name, flags_->size(), parameter.shape[0],
-                      parameter.values.size());
+  const std::size_t rows = parameter.shape.empty() ? 1 : parameter.shape[0];
+  repeat_ =
+      repeat_of("frozen parameter", parameter.name, flags_->size(), rows, parameter.values.size());
 }
 
 double variance_floor(const Estimation& estimation, std::size_t column, std::size_t columns) {

@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
+#include "emissions/description.hpp"
 #include "training/structure_shape.hpp"
 
 namespace onegin::training {
@@ -25,20 +26,6 @@ void check_numbers(const FitOptions& options) {
   if (!(options.relevance >= 0 && options.relevance < infinity)) {
     fail("the relevance is {}; it must be a number of rows, 0 or more", options.relevance);
   }
-}
-
-bool has_parameter(const Description& description, std::string_view name) {
-  const auto& parameters = description.parameters;
-  if (std::any_of(parameters.begin(), parameters.end(),
-                  [&](const Parameter& parameter) { return parameter.name == name; })) {
-    return true;
-  }
-  for (std::size_t part = 0; part < description.parts.size(); ++part) {
-    const std::string prefix = fmt::format("{}.", part);
-    const std::size_t skipped = name.starts_with(prefix) ? prefix.size() : 0;
-    if (has_parameter(description.parts[part], name.substr(skipped))) return true;
-  }
-  return false;
 }
 
 void check_frozen(const FitOptions& options) {

@@ -409,6 +409,8 @@ TEST(Composites, NestAndReachTheirPartsByName) {
     EXPECT_TRUE(takes_prior(emissions->describe(), name));
   for (const char* name : {"means", "1.events"})
     EXPECT_FALSE(takes_prior(emissions->describe(), name));
+  EXPECT_TRUE(has_parameter(emissions->describe(), "0.0.1.rates"));
+  EXPECT_FALSE(has_parameter(emissions->describe(), "1.rates"));
 }
 
 TEST(Composites, SelectingStatesKeepsWhatTheyShare) {
