@@ -56,6 +56,8 @@ class Source:
         for keyword in options.keys() - DataOptions.__annotations__:
             raise TypeError(f"unexpected keyword argument {keyword!r}")
         self.options: dict[str, Any] = {k: v for k, v in options.items() if v is not None}
+        if np.isscalar(lengths):
+            lengths = np.atleast_1d(lengths)
         self.lengths = None if lengths is None else integers(lengths, "lengths", 0, np.int64)
         self.values: Any = data
         self.model = model
@@ -66,6 +68,8 @@ class Source:
                 raise Error("a list of sequences has its own lengths; leave `lengths` out")
             self.values = _joined(data)
             self.lengths = np.array([len(sequence) for sequence in data], dtype=np.int64)
+            for role in self.options.keys() & {"labels", "time"}:
+                self.options[role] = _joined_like(self.options[role], self.lengths, role)
         elif not is_frame(data):
             self.values = _rows(data)
 
@@ -187,7 +191,9 @@ class Source:
 
 
 def is_path(data: Data) -> bool:
-    return isinstance(data, os.PathLike) or (isinstance(data, str) and data.endswith(FILE_SUFFIXES))
+    if not isinstance(data, str):
+        return isinstance(data, os.PathLike)
+    return data.endswith(FILE_SUFFIXES) or ("." in data and os.path.isfile(data))
 
 
 def warn_about(messages: list[str]) -> None:
@@ -226,6 +232,15 @@ def _rows(data: Data) -> NDArray[Any]:
             f"frame, not this {type(data).__name__} with {array.ndim} axes"
         )
     return array if array.ndim == 2 else array[:, None]
+
+
+def _joined_like(values: Any, lengths: NDArray[Any], role: str) -> Any:
+    """Values for each row, which may come in a list for each sequence as the data do."""
+    if isinstance(values, str) or not np.ndim(next(iter(values), 0)):
+        return values
+    if [len(own) for own in values] != lengths.tolist():
+        raise Error(f"the sequences of {role} differ in number or in length from those of the data")
+    return np.concatenate([as_array(own) for own in values if len(own)])
 
 
 def _joined(sequences: Data) -> Any:

@@ -72,7 +72,7 @@ class Binomial final : public Trials {
       : Trials(std::move(description),
                {{"probabilities", Domain::probability}, {"trials", Domain::constant}}) {
     const std::vector<double>& counts = parameter(1).values;
-    restrict_support({"a count up to the number of trials", 0, counts[argmax(counts)], true});
+    restrict_support(trials_support(counts[argmax(counts)]));
     prepare(kernels::Density::binomial, [](const Cell& cell) {
       const double successes = cell[1] * cell[0];
       const double failures = cell[1] * (1 - cell[0]);

@@ -1,4 +1,7 @@
+#include "emissions/blank.hpp"
+
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "base/fail.hpp"
@@ -58,29 +61,45 @@ std::size_t symbol_count(const Schema& schema, std::size_t column) {
   return column < schema.columns.size() ? schema.columns[column].symbols.size() : 0;
 }
 
-std::vector<const Family*> column_families(const EmissionShape& shape, std::size_t columns,
-                                           const Schema& schema) {
-  const std::vector<std::string>& names = shape.families;
-  if (names.size() > 1 && names.size() != columns) {
-    fail("there are {} families for {} columns; give one for all, or one for each", names.size(),
-         columns);
+/// A family, with the trials of a name such as "binomial:10".
+struct ColumnFamily {
+  const Family* family;
+  Support support;
+  std::uint32_t trials = 0;
+};
+
+ColumnFamily column_family(std::string_view name) {
+  constexpr std::string_view binomial = "binomial:";
+  if (!name.starts_with(binomial)) {
+    const Family& family = find_family(name);
+    if (family.blank == nullptr) fail("{} emissions cannot be fitted by name", name);
+    return {&family, family.support};
   }
-  std::vector<const Family*> families;
+  std::uint32_t trials = 0;
+  if (std::from_chars(name.begin() + binomial.size(), name.end(), trials).ptr != name.end() ||
+      trials == 0) {
+    fail("there is no family \"{}\"; give the number of trials as in binomial:10", name);
+  }
+  return {&find_family("binomial"), trials_support(trials), trials};
+}
+
+std::vector<ColumnFamily> column_families(const EmissionShape& shape, std::size_t columns,
+                                          const Schema& schema) {
+  if (const std::size_t given = shape.families.size(); given > 1 && given != columns) {
+    fail("there are {} families for {} columns; give one for all, or one for each", given, columns);
+  }
+  std::vector<ColumnFamily> families;
   for (std::size_t column = 0; column < columns; ++column) {
-    std::string name = names.empty() ? "" : names[column % names.size()];
-    if (column + shape.regressors >= columns) name = "gaussian";
-    if (name.empty()) name = symbol_count(schema, column) > 0 ? "categorical" : "gaussian";
-    families.push_back(&find_family(name));
-    if (families.back()->blank == nullptr) fail("{} emissions cannot be fitted by name", name);
+    families.push_back(column_family(family_asked_for(shape, schema, column, columns)));
   }
   return families;
 }
 
-std::vector<ColumnSummary> summarise(const Sequences& data, std::span<const Family* const> families,
+std::vector<ColumnSummary> summarise(const Sequences& data, std::span<const ColumnFamily> families,
                                      const Schema& schema) {
   std::vector<ColumnSums> sums(data.columns());
   for_each_value(data, [&](std::size_t row, std::size_t column, double value) {
-    const Support& support = families[column]->support;
+    const Support& support = families[column].support;
     if (!support.holds(value)) throw DataError(row, column, support.objection(value));
     sums[column].add(value);
   });
@@ -88,11 +107,21 @@ std::vector<ColumnSummary> summarise(const Sequences& data, std::span<const Fami
   for (std::size_t column = 0; column < sums.size(); ++column) {
     summaries.push_back(sums[column].summary());
     summaries.back().symbols = symbol_count(schema, column);
+    if (families[column].trials > 0) summaries.back().most = families[column].trials;
   }
   return summaries;
 }
 
 }  // namespace
+
+std::string family_asked_for(const EmissionShape& shape, const Schema& schema, std::size_t column,
+                             std::size_t columns) {
+  if (column + shape.regressors >= columns) return "gaussian";
+  const std::vector<std::string>& names = shape.families;
+  const std::size_t index = names.size() == 1 ? 0 : column;
+  if (index < names.size() && !names[index].empty()) return names[index];
+  return symbol_count(schema, column) > 0 ? "categorical" : "gaussian";
+}
 
 Parameter Outline::table(std::string_view name, double (*value)(const ColumnSummary&)) const {
   Parameter parameter{std::string(name), {states, columns.size()}};
@@ -117,13 +146,13 @@ EmissionsPtr blank_emissions(const EmissionShape& shape, std::size_t states, con
          states, max_states);
   }
   if (data.columns() == 0) fail("the data have no columns");
-  const std::vector<const Family*> families = column_families(shape, data.columns(), schema);
+  const std::vector<ColumnFamily> families = column_families(shape, data.columns(), schema);
   const std::vector<ColumnSummary> summaries = summarise(data, families, schema);
   std::vector<EmissionsPtr> parts;
   for (std::size_t first = 0; first < families.size(); first += parts.back()->columns()) {
-    const Family& family = *families[first];
+    const Family& family = *families[first].family;
     std::size_t end = first + 1;
-    while (family.joins_columns && end < families.size() && families[end] == &family) ++end;
+    while (family.joins_columns && end < families.size() && families[end].family == &family) ++end;
     const Outline outline{data, shape, states * shape.mixtures, first,
                           std::span(summaries).subspan(first, end - first)};
     parts.push_back(shape.lags > 0 || shape.regressors > 0

@@ -37,6 +37,16 @@ constexpr std::array families{&categorical_family,
                               &tied_family,
                               &additive_family};
 
+/// The names of the families that can be fitted, or of those that also have a conjugate prior.
+std::string listed_families(bool conjugate) {
+  std::string list;
+  for (const Family* family : families) {
+    if (family->blank == nullptr || (conjugate && family->conjugate == nullptr)) continue;
+    list += fmt::format("{}{}", list.empty() ? "" : ", ", family->name);
+  }
+  return list;
+}
+
 }  // namespace
 
 const Family* look_up_family(std::string_view name) {
@@ -48,9 +58,7 @@ const Family* look_up_family(std::string_view name) {
 
 const Family& find_family(std::string_view name) {
   if (const Family* family = look_up_family(name)) return *family;
-  std::string known;
-  for (const std::string& other : family_names()) known += (known.empty() ? "" : ", ") + other;
-  fail("there is no family \"{}\"; choose from {}", name, known);
+  fail("there is no family \"{}\"; choose from {}", name, listed_families(false));
 }
 
 EmissionsPtr make_emissions(const Description& description) {
@@ -58,11 +66,14 @@ EmissionsPtr make_emissions(const Description& description) {
 }
 
 std::unique_ptr<Conjugate> make_conjugate(const Description& description) {
-  const Family& family = find_family(description.family);
-  if (family.conjugate == nullptr) {
-    fail("{} emissions have no conjugate prior; train them by EM", family.name);
+  const Family* family = look_up_family(description.family);
+  if (family == nullptr || family->conjugate == nullptr) {
+    fail(
+        "{} emissions have no conjugate prior, which variational Bayes, Gibbs sampling and "
+        "relevance need; train by plain em, or use a family that has one: {}",
+        description.family, listed_families(true));
   }
-  return family.conjugate(family.make(description)->describe());
+  return family->conjugate(family->make(description)->describe());
 }
 
 std::vector<std::string> family_names() {

@@ -17,7 +17,7 @@ struct ColumnSummary {
   double mean = 0;
   double variance = 1;  ///< Positive, even for a constant column.
   double least = 0;
-  double most = 0;
+  double most = 0;          ///< Or a binomial's trials, if they were given.
   double zeros = 0;         ///< Their share of the values.
   std::size_t symbols = 0;  ///< That the schema names.
 

@@ -31,4 +31,8 @@ inline constexpr Support non_negative_support{"a number from 0 up", 0};
 inline constexpr Support positive_support{"a number above 0",
                                           std::numeric_limits<double>::denorm_min()};
 
+constexpr Support trials_support(double trials) {
+  return {"a count up to the number of trials", 0, trials, true};
+}
+
 }  // namespace onegin

@@ -90,11 +90,13 @@ Standing CollapseTest::judge(const Estimate& estimate) const {
   return {.merit = estimate.objective - handicap};
 }
 
-std::vector<std::size_t> CollapseTest::floored_columns(const Estimate& estimate) const {
+std::vector<std::size_t> CollapseTest::floored_columns(const Estimate& estimate,
+                                                       std::size_t rows) const {
   constexpr double some = 0.1;
   std::vector<std::size_t> columns;
   const std::size_t all = estimator_.data().columns();
-  if (std::round(floored_cells(estimate, 0, all)) <= static_cast<double>(all)) return columns;
+  if (std::round(floored_cells(estimate, 0, all)) <= static_cast<double>(rows * all))
+    return columns;
   std::vector<std::pair<std::size_t, std::size_t>> ranges{{0, all}};
   while (!ranges.empty()) {
     const auto [first, end] = ranges.back();

@@ -29,15 +29,17 @@ class CollapseTest {
   /// Keeps a reference to `estimator`.
   explicit CollapseTest(const Estimator& estimator);
 
+  /// Whether floors matter to the family, and were not the user's own.
+  bool active() const { return active_; }
   Standing judge(const Estimate& estimate) const;
-  /// Those in which some state rests on the floor, unless a single row accounts for that.
-  std::vector<std::size_t> floored_columns(const Estimate& estimate) const;
+  /// Those in which some state rests on the floor, unless so few rows account for that.
+  std::vector<std::size_t> floored_columns(const Estimate& estimate, std::size_t rows = 1) const;
 
  private:
   double floored_cells(const Estimate& estimate, std::size_t first, std::size_t end) const;
 
   const Estimator& estimator_;
-  bool active_ = false;     ///< Whether floors matter to the family, and were not the user's own.
+  bool active_ = false;
   double unavoidable_ = 0;  ///< Floored cells that every model has, as in a constant column.
 };
 

@@ -8,25 +8,18 @@
 
 #include "base/fail.hpp"
 #include "base/value_type.hpp"
+#include "emissions/blank.hpp"
 
 namespace onegin::training {
 namespace {
 
 constexpr std::size_t sample_size = 1024;
 
-std::string name_of(const Schema& schema, std::size_t column) {
+/// A column without a name goes by the one that summaries and tables without a header give it.
+std::string column_name(const Schema& schema, std::size_t column) {
   const bool named = column < schema.columns.size() && !schema.columns[column].name.empty();
-  return named ? fmt::format("column \"{}\"", schema.columns[column].name)
-               : fmt::format("column {}", column);
-}
-
-std::string family_of(const FitOptions& options, std::size_t column) {
-  if (options.init) return "";
-  const std::vector<std::string>& families = options.emissions.families;
-  const std::size_t index = families.size() == 1 ? 0 : column;
-  if (index < families.size() && !families[index].empty()) return families[index];
-  const std::vector<Column>& columns = options.schema.columns;
-  return column < columns.size() && !columns[column].symbols.empty() ? "categorical" : "gaussian";
+  return fmt::format("column \"{}\"",
+                     named ? schema.columns[column].name : fmt::format("column{}", column + 1));
 }
 
 void find_extremes(const Sequences& data, std::vector<ColumnProfile>& profiles) {
@@ -86,10 +79,11 @@ void measure(std::vector<double> sample, ColumnProfile& profile) {
   profile.resolution = resolution_of(sample);
 }
 
-/// Variances are squares, which must neither overflow nor vanish.
+/// Variances and their floors are squares, which must neither overflow nor vanish.
 void check_scale(const ColumnProfile& profile, std::size_t column) {
   constexpr double limit = 1e150;
-  if (profile.family != "gaussian" || profile.distinct == 0) return;
+  const bool gaussian = profile.family == "gaussian";
+  if (profile.distinct == 0 || (!gaussian && profile.resolution <= limit)) return;
   for (const Cell& cell : {profile.least, profile.most}) {
     if (std::abs(cell.value) <= limit) continue;
     throw DataError(
@@ -109,8 +103,11 @@ std::vector<ColumnProfile> profile_columns(const Sequences& data, const FitOptio
   find_extremes(data, profiles);
   for (std::size_t column = 0; column < profiles.size(); ++column) {
     profiles[column].name =
-        name_of(named_by_init ? options.init->schema() : options.schema, column);
-    profiles[column].family = family_of(options, column);
+        column_name(named_by_init ? options.init->schema() : options.schema, column);
+    if (!options.init) {
+      profiles[column].family = family_asked_for(options.emissions, options.schema, column,
+                                                 data.columns() - options.structure.covariates);
+    }
     measure(sorted_sample(data, column), profiles[column]);
     check_scale(profiles[column], column);
   }

@@ -113,7 +113,8 @@ Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> column
   Outcome outcome = train(estimator, columns, needed_to_beat(rival, estimator));
   std::size_t fixed = fixed_states(estimator.data(), options);
   if (options.method == Method::variational && !options.init) {
-    outcome.run = empty_surplus_states(outcome.run, estimator, std::exchange(fixed, max_states));
+    outcome.run = empty_surplus_states(outcome.run, estimator, fixed);
+    fixed = max_states;  // They are in order now.
   } else if (fixed == 0 && options.schema.states.empty() && !is_structured(options.structure)) {
     outcome = or_with_twins(std::move(outcome), estimator, columns);
   }
@@ -146,10 +147,7 @@ bool better(const Candidate& candidate, const Candidate& other) {
 }
 
 Fit choose_states(const Sequences& data, const Corpus* corpus, const FitOptions& options,
-                  Monitor& monitor) {
-  const StateRange range = states_to_try(data, options);
-  const std::vector<ColumnProfile> columns =
-      options.textbook ? std::vector<ColumnProfile>{} : profile_columns(data, options);
+                  StateRange range, std::span<const ColumnProfile> columns, Monitor& monitor) {
   const auto fit_with = [&](std::size_t states, const Candidate* rival) {
     Specification specification(data, options, states, columns,
                                 lifted_starts(data, options, states, columns, monitor));
@@ -160,6 +158,7 @@ Fit choose_states(const Sequences& data, const Corpus* corpus, const FitOptions&
           "{}",
           states, specification.free_parameters(), most_parameters_to_search);
     }
+    check_uncertainty(specification);
     return fit_states(*make_estimator(specification, data, monitor, corpus), columns, rival);
   };
   const bool open = range.most == 0;
@@ -178,16 +177,26 @@ Fit choose_states(const Sequences& data, const Corpus* corpus, const FitOptions&
         "{} states fit best, but no more were tried; give a range of states to go further",
         most_unasked_states));
   }
+  best.candidates = std::move(candidates);
+  return best;
+}
+
+Fit fit_in_full(const Sequences& data, const Corpus* corpus, const FitOptions& options,
+                Monitor& monitor) {
+  const StateRange range = states_to_try(data, options);
+  const std::vector<ColumnProfile> columns =
+      options.textbook ? std::vector<ColumnProfile>{} : profile_columns(data, options);
+  Fit best = choose_states(data, corpus, options, range, columns, monitor);
   for (std::string& warning : missing_input_warnings(*best.model.emissions(), data)) {
     best.warnings.push_back(std::move(warning));
   }
-  best.candidates = std::move(candidates);
   if (wants_uncertainty(options)) {
     const std::vector<Hmm> shape(best.model.structure() ? 1 : 0, best.model);
     const Specification specification(data, options, best.model.states(), columns, shape);
     const auto estimator = make_estimator(specification, data, monitor);
     add_uncertainty(best, *estimator);
     if (options.method == Method::gibbs) measure(best, *estimator);
+    warn_of_posterior_collapse(best, *estimator, columns);
   }
   return best;
 }
@@ -198,7 +207,7 @@ Fit fit_watched(const Sequences& data, const Corpus* corpus, const FitOptions& o
   check_uncertainty(data, options);
   Monitor monitor(options.checkpoint);
   std::optional<Fit> result;
-  monitor.watch([&] { result = choose_states(data, corpus, options, monitor); }, options.progress);
+  monitor.watch([&] { result = fit_in_full(data, corpus, options, monitor); }, options.progress);
   monitor.checkpoint().discard();
   return std::move(*result);
 }

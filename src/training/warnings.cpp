@@ -3,9 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <set>
 #include <string_view>
 
 #include "training/collapse.hpp"
+#include "training/uncertainty/uncertainty.hpp"
 
 namespace onegin::training {
 namespace {
@@ -46,6 +50,43 @@ void warn_of_idle_columns(std::span<const ColumnProfile> columns, Warnings& warn
   }
 }
 
+void warn_of_families(std::span<const ColumnProfile> columns, Warnings& warnings) {
+  std::vector<std::size_t> guessed;
+  std::vector<std::size_t> degrees;
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const ColumnProfile& column = columns[index];
+    if (column.family == "binomial" && column.distinct > 0) guessed.push_back(index);
+    if (column.family == "von-mises" && column.high - column.low > 4 * std::numbers::pi) {
+      degrees.push_back(index);
+    }
+  }
+  if (!guessed.empty()) {
+    std::string counts;
+    for (const std::size_t index : std::span(guessed).first(std::min(guessed.size(), most_named))) {
+      counts +=
+          fmt::format("{}{}", counts.empty() ? "" : ", ", std::max(columns[index].most.value, 1.0));
+    }
+    warnings.push_back(fmt::format(
+        "{}: the largest count ({}) is taken for the number of trials; to give that, use the "
+        "family binomial:N",
+        names_of(columns, guessed), counts));
+  }
+  if (!degrees.empty()) {
+    warnings.push_back(fmt::format(
+        "{}: the angles span more than two turns; von-mises takes radians, so convert any degrees",
+        names_of(columns, degrees)));
+  }
+}
+
+/// The distinct values of the first column, up to `enough`. A profile counts only a sample's.
+std::size_t count_distinct(const Sequences& data, std::size_t enough) {
+  std::set<double> seen;
+  for (std::size_t row = 0; row < data.rows() && seen.size() < enough; ++row) {
+    if (!std::isnan(data.value(row, 0))) seen.insert(data.value(row, 0));
+  }
+  return seen.size();
+}
+
 /// Returns the rows that it names.
 std::vector<std::size_t> warn_of_outliers(const FitOptions& options,
                                           std::span<const ColumnProfile> columns,
@@ -67,25 +108,30 @@ std::vector<std::size_t> warn_of_outliers(const FitOptions& options,
   return rows;
 }
 
+/// What a row weighs on average.
+double row_weight(const Estimator& estimator) {
+  if (estimator.corpus() != nullptr) return 1;
+  return estimator.specification().rows() / static_cast<double>(estimator.data().rows());
+}
+
+void warn_of_empty_states(const Estimate& estimate, const Estimator& estimator,
+                          Warnings& warnings) {
+  const std::vector<double> rows = occupancies(estimate);
+  const auto empty = std::count_if(rows.begin(), rows.end(),
+                                   [&](double held) { return held < row_weight(estimator) / 2; });
+  if (empty == 0) return;
+  warnings.push_back(fmt::format("the data do not need {} of the {} states, which are left empty",
+                                 empty, rows.size()));
+}
+
 void warn_of_idle_states(const Estimate& estimate, const Estimator& estimator,
                          std::span<const std::size_t> order, std::span<const std::size_t> outliers,
                          Warnings& warnings) {
   const Sequences& data = estimator.data();
-  const double row_weight = estimator.corpus() != nullptr ? 1
-                                                          : estimator.specification().rows() /
-                                                                static_cast<double>(data.rows());
   const std::vector<double> rows = occupancies(estimate);
-  if (estimator.specification().options().method == Method::variational) {
-    const auto empty =
-        std::count_if(rows.begin(), rows.end(), [&](double held) { return held < row_weight / 2; });
-    if (empty > 0)
-      warnings.push_back(fmt::format(
-          "the data do not need {} of the {} states, which are left empty", empty, rows.size()));
-    return;
-  }
   Path path;
   for (std::size_t state = 0; state < order.size(); ++state) {
-    if (rows[order[state]] > 1.5 * row_weight) continue;
+    if (rows[order[state]] > 1.5 * row_weight(estimator)) continue;
     if (path.states.empty()) path = estimate.model.viterbi(data, estimator.execution());
     const std::size_t row =
         std::find(path.states.begin(), path.states.end(), order[state]) - path.states.begin();
@@ -104,21 +150,26 @@ void warn_of_idle_states(const Estimate& estimate, const Estimator& estimator,
   }
 }
 
+void warn_of_floored(std::span<const ColumnProfile> columns, std::vector<std::size_t> floored,
+                     std::string_view message, Warnings& warnings) {
+  std::erase_if(floored, [&](std::size_t column) { return columns[column].constant(); });
+  if (floored.empty()) return;
+  warnings.push_back(fmt::format("{}: {}", names_of(columns, floored), message));
+}
+
 void warn_of_collapse(const Outcome& outcome, const Estimator& estimator,
                       std::span<const ColumnProfile> columns, Warnings& warnings) {
-  const auto warn = [&](std::vector<std::size_t> floored, std::string_view message) {
-    std::erase_if(floored, [&](std::size_t column) { return columns[column].constant(); });
-    if (floored.empty()) return;
-    warnings.push_back(fmt::format("{}: {}", names_of(columns, floored), message));
-  };
-  warn(
-      CollapseTest(estimator).floored_columns(outcome.run.estimate()),
-      "a state has collapsed to the variance floor, which inflates the likelihood; its rows repeat "
-      "one value, or a column duplicates others");
-  warn(
-      outcome.tempting_columns,
-      "many rows repeat one value, and a fit in which a state collapses onto it was set aside; to "
-      "allow that, give variance floors, or use a family that expects it, such as gamma for zeros");
+  if (!is_bayesian(estimator.specification().options().method)) {
+    warn_of_floored(columns, CollapseTest(estimator).floored_columns(outcome.run.estimate()),
+                    "a state has collapsed to the variance floor, which inflates the likelihood; "
+                    "its rows repeat one value, or a column duplicates others",
+                    warnings);
+  }
+  warn_of_floored(columns, outcome.tempting_columns,
+                  "many rows repeat one value, and a fit in which a state collapses onto it was "
+                  "set aside; to allow that, give variance floors, or use a family that expects "
+                  "it, such as gamma for zeros",
+                  warnings);
 }
 
 }  // namespace
@@ -130,17 +181,23 @@ Warnings warnings_about(const Outcome& outcome, const Estimator& estimator,
   Warnings warnings;
   if (options.textbook) return warnings;
   warn_of_idle_columns(columns, warnings);
+  warn_of_families(columns, warnings);
   const std::vector<std::size_t> outliers = warn_of_outliers(options, columns, warnings);
-  if (columns.size() == 1 && !columns[0].symbolic() && columns[0].distinct < order.size()) {
+  const bool one_number = columns.size() == 1 && !columns[0].symbolic();
+  const std::size_t distinct =
+      one_number ? count_distinct(estimator.data(), order.size()) : order.size();
+  if (distinct < order.size()) {
     warnings.push_back(fmt::format(
         "{} has fewer distinct values ({}) than there are states ({}); try fewer states",
-        columns[0].name, columns[0].distinct, order.size()));
+        columns[0].name, distinct, order.size()));
+  } else if (options.method == Method::variational) {
+    warn_of_empty_states(outcome.run.estimate(), estimator, warnings);
   } else if (order.size() > 1) {
     warn_of_idle_states(outcome.run.estimate(), estimator, order, outliers, warnings);
   }
   warn_of_collapse(outcome, estimator, columns, warnings);
   if (!outcome.run.estimate().model.exact()) warnings.emplace_back(inexact_warning);
-  if (outcome.twins) {
+  if (outcome.twins && options.method != Method::gibbs) {
     warnings.emplace_back(
         "some states are copies of another, since no sound fit uses them all; try fewer states");
   }
@@ -149,6 +206,24 @@ Warnings warnings_about(const Outcome& outcome, const Estimator& estimator,
                                    outcome.run.iterations()));
   }
   return warnings;
+}
+
+void warn_of_posterior_collapse(Fit& fit, const Estimator& estimator,
+                                std::span<const ColumnProfile> columns) {
+  const FitOptions& options = estimator.specification().options();
+  if (options.textbook || !is_bayesian(options.method)) return;
+  // The prior holds such a state well above the floor, but EM takes it there in a few steps.
+  constexpr int steps = 5;
+  constexpr std::size_t stray_rows = 8;  // On which surplus states settle in any data.
+  const Estimator em(estimator.specification(), estimator.data(), estimator.monitor());
+  const CollapseTest test(em);
+  if (!test.active()) return;
+  Estimate estimate = em.evaluate(fit.model);
+  for (int step = 0; step < steps; ++step) estimate = em.step(estimate);
+  warn_of_floored(columns, test.floored_columns(estimate, stray_rows),
+                  "a state has collapsed as far as the prior lets it, which inflates the "
+                  "likelihood; its rows repeat one value, or a column duplicates others",
+                  fit.warnings);
 }
 
 }  // namespace onegin::training

@@ -14,4 +14,8 @@ std::vector<std::string> warnings_about(const Outcome& outcome, const Estimator&
                                         std::span<const ColumnProfile> columns,
                                         std::span<const std::size_t> order);
 
+/// For the final model of a Bayesian method, whose prior hides a collapse from the search.
+void warn_of_posterior_collapse(Fit& fit, const Estimator& estimator,
+                                std::span<const ColumnProfile> columns);
+
 }  // namespace onegin::training

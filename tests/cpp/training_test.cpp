@@ -232,7 +232,7 @@ TEST(Pitfalls, ACollapsedFitLosesUnlessFloorsAreGiven) {
   for (std::size_t row = 0; row < data.rows(); row += 5) data(row, 0) = 0;
   const Fit sound = fit(data, {.states = 2});
   EXPECT_GT(std::ranges::min(parameter(sound.model, "covariances")), 0.1);
-  EXPECT_TRUE(warns(sound, "column 0"));
+  EXPECT_TRUE(warns(sound, "column1"));
   const Fit allowed = fit(data, {.states = 2, .estimation = {.variance_floors = {1e-8}}});
   EXPECT_NEAR(std::ranges::min(parameter(allowed.model, "covariances")), 1e-8, 1e-15);
 }
@@ -270,9 +270,52 @@ TEST(Pitfalls, TooFewValuesGiveAValidModelAndAMessage) {
          {Values(50, 3), Values(50, 0), Values{1, 2, 1, 1, 2, 2, 1}, Values{5}}) {
       const Fit found = fit(data, {.states = 3, .emissions = {{family}}});
       EXPECT_TRUE(std::isfinite(found.log_likelihood));
-      EXPECT_TRUE(warns(found, "column 0"));
+      EXPECT_TRUE(warns(found, "column1"));
     }
   }
+}
+
+TEST(Pitfalls, RareValuesCountAsDistinct) {
+  Values data(20'000, 0);
+  for (std::size_t count = 1; count <= 5; ++count) data[count * 3001] = static_cast<double>(count);
+  const Fit found =
+      fit(data, {.states = 3, .emissions = {{"poisson"}}, .effort = 0.1, .max_iterations = 2});
+  EXPECT_FALSE(warns(found, "distinct"));
+}
+
+TEST(Pitfalls, APriorDoesNotHideACollapse) {
+  Matrix data = simulate(two_levels(), 300);
+  FitOptions options{.states = 3, .effort = 0.3, .uncertainty = {.draws = 50, .burn_in = 50}};
+  for (const Method method : {Method::variational, Method::gibbs}) {
+    options.method = method;
+    EXPECT_FALSE(warns(fit(data, options), "collapse"));
+  }
+  for (std::size_t row = 0; row < data.rows(); row += 4) data(row, 0) = row % 40 == 0 ? 2.02 : 2;
+  options.init = Hmm({0.4, 0.3, 0.3}, Matrix::filled(3, 3, 1.0 / 3),
+                     gaussian({{0}, {2}, {4}}, {{1}, {0.1}, {2}}));
+  for (const Method method : {Method::variational, Method::gibbs}) {
+    options.method = method;
+    EXPECT_TRUE(warns(fit(data, options), "as far as the prior lets it"));
+  }
+}
+
+TEST(Pitfalls, BinomialTrialsAreGivenOrTheGuessIsSaid) {
+  const Matrix data{{1, 3}, {2, 5}, {6, 4}};
+  const Fit given = fit(data, {.states = 1, .emissions = {{"binomial:10", "binomial:20"}}});
+  expect_near(parameter(given.model, "probabilities"), {0.3, 0.2}, 1e-12);
+  EXPECT_EQ(given.warnings, std::vector<std::string>{});
+  EXPECT_TRUE(warns(fit(data, {.states = 1, .emissions = {{"binomial"}}}), "largest count (6, 5)"));
+  EXPECT_THROW(fit(data, {.states = 1, .emissions = {{"binomial:5"}}}), DataError);
+  for (const char* name :
+       {"binomial:", "binomial:0", "binomial:9.5", "binomial:99999999999", "poisson:9"}) {
+    EXPECT_THROW(fit(data, {.states = 1, .emissions = {{name}}}), Error) << name;
+  }
+}
+
+TEST(Pitfalls, DegreesAreNotTakenForRadians) {
+  const FitOptions options{.states = 1, .emissions = {{"von-mises"}}};
+  EXPECT_TRUE(warns(fit(Values{-90, 10, 45, 170}, options), "radians"));
+  EXPECT_FALSE(warns(fit(Values{0, 1, 3, 6.2}, options), "radians"));
 }
 
 TEST(Pitfalls, AnOutlierIsNamed) {
@@ -471,6 +514,7 @@ TEST(Options, ContradictionsAreRefused) {
        {Values{}, Values{not_a_number}, Values{1, 2, 1e200}, Values{1e-200, 0}}) {
     EXPECT_THROW(fit(unusable), Error);
   }
+  EXPECT_THROW(fit(Values{1e200, 2e200, 5e200}, {.emissions = {{"gamma"}}}), DataError);
   const std::vector<State> labels{0, 1, 2, 2};
   EXPECT_THROW(fit(Sequences(data).with_labels(labels), {.states = 2}), Error);
 }

@@ -77,6 +77,38 @@ def test_labels_make_the_fit_supervised(counts):
     assert_allclose(model.emissions.rates[0], data[states == 1].mean(), rtol=1e-3)
 
 
+def test_a_list_of_sequences_takes_a_list_of_their_labels(counts):
+    data, states = counts.sample(100)
+    options = {"states": 2, "family": "poisson"}
+    listed = onegin.fit(np.split(data, [30]), labels=np.split(states, [30]), **options)
+    joined = onegin.fit(data, [30, 70], labels=states, **options)
+    assert listed.model.to_json() == joined.model.to_json()
+    with pytest.raises(onegin.Error, match="sequences of labels differ"):
+        onegin.fit(np.split(data, [30]), labels=np.split(states, [40]), **options)
+
+
+def test_a_string_that_names_a_file_is_not_taken_for_characters(tmp_path):
+    (tmp_path / "levels.dat").write_text("level\n3\n1\n8\n")
+    assert onegin.fit(str(tmp_path / "levels.dat"), states=1).model.emissions.means == 4
+
+
+def test_one_length_may_be_a_number(counts):
+    assert counts.log_likelihood([1, 9, 2], 3) == counts.log_likelihood([1, 9, 2])
+
+
+@pytest.mark.parametrize("options", [{}, {"family": "gaussian"}, {"columns": [0, 1]}])
+def test_a_warning_names_an_arrays_column_as_the_summary_does(plane, options):
+    data = plane.sample(200).observations
+    data[7, 1] = 1e4
+    assert 'row 7, column "column2"' in onegin.fit(data, states=1, **options).warnings[0]
+
+
+@pytest.mark.parametrize("method", ["variational", "gibbs"])
+def test_a_family_without_a_conjugate_prior_is_refused_before_the_search(method):
+    with pytest.raises(onegin.Error, match=r"gamma emissions have no conjugate.*log-normal"):
+        onegin.fit(np.arange(1.0, 999), states=9, family="gamma", method=method, effort=1e6)
+
+
 def test_the_result_does_not_depend_on_threads(plane):
     data = plane.sample(1000).observations
     one, two = (onegin.fit(data, states=3, threads=threads) for threads in (1, 2))

@@ -106,17 +106,22 @@ void check_uncertainty(const Sequences& data, const FitOptions& options) {
   }
 }
 
+void check_uncertainty(const Specification& specification) {
+  if (wants_uncertainty(specification.options()) && !specification.space().covers_emissions()) {
+    fail("intervals and Bayesian training need emissions of the built-in families");
+  }
+  // Constructing them checks that the model has a conjugate prior.
+  if (specification.options().method == Method::gibbs) static_cast<void>(Beliefs(specification));
+}
+
 bool wants_uncertainty(const FitOptions& options) {
   return options.uncertainty.intervals || options.uncertainty.bootstrap ||
-         options.method == Method::variational || options.method == Method::gibbs;
+         is_bayesian(options.method);
 }
 
 void add_uncertainty(Fit& fit, const Estimator& estimator) {
   const Specification& specification = estimator.specification();
   const FitOptions& options = specification.options();
-  if (!specification.space().covers_emissions()) {
-    fail("intervals and Bayesian training need emissions of the built-in families");
-  }
   fit.uncertainty.level = options.uncertainty.level;
   if (options.method == Method::em) return add_confidence_intervals(fit, estimator);
   const Beliefs beliefs(specification);
