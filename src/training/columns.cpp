@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "base/fail.hpp"
 #include "base/value_type.hpp"
 #include "emissions/blank.hpp"
+#include "emissions/support.hpp"
 
 namespace onegin::training {
 namespace {
@@ -76,6 +78,8 @@ void measure(std::vector<double> sample, ColumnProfile& profile) {
   profile.high = sample[sample.size() - 1 - outer];
   sample.erase(std::unique(sample.begin(), sample.end()), sample.end());
   profile.distinct = sample.size();
+  profile.whole = std::all_of(sample.begin(), sample.end(),
+                              [](double value) { return count_support.holds(value); });
   profile.resolution = resolution_of(sample);
 }
 
@@ -116,6 +120,27 @@ std::vector<ColumnProfile> profile_columns(const Sequences& data, const FitOptio
     fail("there are no data to fit: no value is a finite number");
   }
   return profiles;
+}
+
+std::size_t count_distinct(const Sequences& data, std::size_t column, std::size_t enough) {
+  std::set<double> seen;
+  for (std::size_t row = 0; row < data.rows() && seen.size() < enough; ++row) {
+    if (const double value = data.value(row, column); !std::isnan(value)) seen.insert(value);
+  }
+  return seen.size();
+}
+
+std::vector<std::size_t> coarse_columns(const Sequences& data, const FitOptions& options,
+                                        std::span<const ColumnProfile> columns) {
+  constexpr std::size_t few = 10;
+  const std::size_t given = options.emissions.regressors + options.structure.covariates;
+  std::vector<std::size_t> coarse;
+  for (std::size_t column = 0; column + given < columns.size(); ++column) {
+    if (columns[column].family != "gaussian" || columns[column].distinct < 2) continue;
+    const std::size_t distinct = count_distinct(data, column, few + 1);
+    if (distinct <= few && 2 * distinct <= data.rows()) coarse.push_back(column);
+  }
+  return coarse;
 }
 
 }  // namespace onegin::training

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct ColumnProfile {
   double low = 0;  ///< With `high`, the range of all but the outer hundredths of the values.
   double high = 0;
   std::size_t distinct = 0;  ///< Values in a sample of the rows.
+  bool whole = false;        ///< Whether those are all whole numbers from 0.
   /// The finest detail that the values show. A state narrower than this sits on repeats of a value.
   double resolution = 1;
 
@@ -31,5 +33,12 @@ struct ColumnProfile {
 };
 
 std::vector<ColumnProfile> profile_columns(const Sequences& data, const FitOptions& options);
+
+/// The distinct values of a column in all the rows, up to `enough`.
+std::size_t count_distinct(const Sequences& data, std::size_t column, std::size_t enough);
+
+/// The modelled Gaussian columns that hold so few values that each could take a state.
+std::vector<std::size_t> coarse_columns(const Sequences& data, const FitOptions& options,
+                                        std::span<const ColumnProfile> columns);
 
 }  // namespace onegin::training

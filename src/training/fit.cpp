@@ -140,10 +140,14 @@ Fit fit_states(const Estimator& estimator, std::span<const ColumnProfile> column
   return fit;
 }
 
-bool better(const Candidate& candidate, const Candidate& other) {
-  // One state cannot collapse, so it would win even where a meter plainly goes on and off.
-  const bool alike = candidate.collapsed == other.collapsed || other.states == 1;
-  return alike ? candidate.score < other.score : other.collapsed;
+/// The lowest wins. A collapsed fit loses to sound ones, except to those that do no better than the
+/// `first` does with one state: a meter that reads 0 when off plainly has two. But on `coarse`
+/// data a state for each value would only spell the data out.
+std::pair<int, double> rank_of(const Candidate& candidate, const Candidate& first, bool coarse) {
+  if (candidate.states == 1) return {2, candidate.score};
+  const bool helps = first.states > 1 || candidate.score < first.score;
+  if (!candidate.collapsed) return {helps ? 0 : 2, candidate.score};
+  return {helps && !coarse ? 1 : 3, candidate.score};
 }
 
 Fit choose_states(const Sequences& data, const Corpus* corpus, const FitOptions& options,
@@ -163,15 +167,21 @@ Fit choose_states(const Sequences& data, const Corpus* corpus, const FitOptions&
   };
   const bool open = range.most == 0;
   Fit best = fit_with(range.least, nullptr);
+  if (range.least == range.most) return best;
   std::vector<Candidate> candidates = best.candidates;
+  const std::vector<std::size_t> coarse = coarse_columns(data, options, columns);
+  const auto rank = [&](const Fit& fit) {
+    return rank_of(fit.candidates.front(), candidates.front(), !coarse.empty());
+  };
   for (std::size_t states = range.least + 1; states <= (open ? most_unasked_states : range.most);
        ++states) {
     if (open && states > best.model.states() + patience) break;
     if (open && !has_room_for_order(states, remembered_states(options))) break;
     Fit fit = fit_with(states, &best.candidates.front());
     candidates.push_back(fit.candidates.front());
-    if (better(candidates.back(), best.candidates.front())) best = std::move(fit);
+    if (rank(fit) < rank(best)) best = std::move(fit);
   }
+  if (best.model.states() == 1) warn_of_coarse_columns(best, columns, coarse);
   if (open && best.model.states() == most_unasked_states) {
     best.warnings.push_back(fmt::format(
         "{} states fit best, but no more were tried; give a range of states to go further",

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <set>
 #include <string_view>
+#include <utility>
 
 #include "training/collapse.hpp"
 #include "training/uncertainty/uncertainty.hpp"
@@ -78,15 +78,6 @@ void warn_of_families(std::span<const ColumnProfile> columns, Warnings& warnings
   }
 }
 
-/// The distinct values of the first column, up to `enough`. A profile counts only a sample's.
-std::size_t count_distinct(const Sequences& data, std::size_t enough) {
-  std::set<double> seen;
-  for (std::size_t row = 0; row < data.rows() && seen.size() < enough; ++row) {
-    if (!std::isnan(data.value(row, 0))) seen.insert(data.value(row, 0));
-  }
-  return seen.size();
-}
-
 /// Returns the rows that it names.
 std::vector<std::size_t> warn_of_outliers(const FitOptions& options,
                                           std::span<const ColumnProfile> columns,
@@ -150,25 +141,30 @@ void warn_of_idle_states(const Estimate& estimate, const Estimator& estimator,
   }
 }
 
-void warn_of_floored(std::span<const ColumnProfile> columns, std::vector<std::size_t> floored,
+/// `message` ends with "try".
+void warn_of_repeats(std::span<const ColumnProfile> columns, std::vector<std::size_t> chosen,
                      std::string_view message, Warnings& warnings) {
-  std::erase_if(floored, [&](std::size_t column) { return columns[column].constant(); });
-  if (floored.empty()) return;
-  warnings.push_back(fmt::format("{}: {}", names_of(columns, floored), message));
+  std::erase_if(chosen, [&](std::size_t column) { return columns[column].constant(); });
+  if (chosen.empty()) return;
+  const bool whole = std::all_of(chosen.begin(), chosen.end(),
+                                 [&](std::size_t column) { return columns[column].whole; });
+  warnings.push_back(
+      fmt::format("{}: {} {}", names_of(columns, chosen), message,
+                  whole ? "the family poisson or categorical"
+                        : "a family that expects them, such as categorical, or gamma for zeros"));
 }
 
 void warn_of_collapse(const Outcome& outcome, const Estimator& estimator,
                       std::span<const ColumnProfile> columns, Warnings& warnings) {
   if (!is_bayesian(estimator.specification().options().method)) {
-    warn_of_floored(columns, CollapseTest(estimator).floored_columns(outcome.run.estimate()),
+    warn_of_repeats(columns, CollapseTest(estimator).floored_columns(outcome.run.estimate()),
                     "a state has collapsed to the variance floor, which inflates the likelihood; "
-                    "its rows repeat one value, or a column duplicates others",
+                    "a column duplicates others, or rows repeat one value; for repeats, try",
                     warnings);
   }
-  warn_of_floored(columns, outcome.tempting_columns,
+  warn_of_repeats(columns, outcome.tempting_columns,
                   "many rows repeat one value, and a fit in which a state collapses onto it was "
-                  "set aside; to allow that, give variance floors, or use a family that expects "
-                  "it, such as gamma for zeros",
+                  "set aside; give variance floors to allow that, or for the repeats try",
                   warnings);
 }
 
@@ -185,7 +181,7 @@ Warnings warnings_about(const Outcome& outcome, const Estimator& estimator,
   const std::vector<std::size_t> outliers = warn_of_outliers(options, columns, warnings);
   const bool one_number = columns.size() == 1 && !columns[0].symbolic();
   const std::size_t distinct =
-      one_number ? count_distinct(estimator.data(), order.size()) : order.size();
+      one_number ? count_distinct(estimator.data(), 0, order.size()) : order.size();
   if (distinct < order.size()) {
     warnings.push_back(fmt::format(
         "{} has fewer distinct values ({}) than there are states ({}); try fewer states",
@@ -208,6 +204,14 @@ Warnings warnings_about(const Outcome& outcome, const Estimator& estimator,
   return warnings;
 }
 
+void warn_of_coarse_columns(Fit& fit, std::span<const ColumnProfile> columns,
+                            std::vector<std::size_t> coarse) {
+  warn_of_repeats(columns, std::move(coarse),
+                  "a few values repeat, and gaussian states only collapse onto them; to find "
+                  "more than one state, try",
+                  fit.warnings);
+}
+
 void warn_of_posterior_collapse(Fit& fit, const Estimator& estimator,
                                 std::span<const ColumnProfile> columns) {
   const FitOptions& options = estimator.specification().options();
@@ -220,10 +224,11 @@ void warn_of_posterior_collapse(Fit& fit, const Estimator& estimator,
   if (!test.active()) return;
   Estimate estimate = em.evaluate(fit.model);
   for (int step = 0; step < steps; ++step) estimate = em.step(estimate);
-  warn_of_floored(columns, test.floored_columns(estimate, stray_rows),
-                  "a state has collapsed as far as the prior lets it, which inflates the "
-                  "likelihood; its rows repeat one value, or a column duplicates others",
-                  fit.warnings);
+  warn_of_repeats(
+      columns, test.floored_columns(estimate, stray_rows),
+      "a state has collapsed as far as the prior lets it, which inflates the "
+      "likelihood; a column duplicates others, or rows repeat one value; for repeats, try",
+      fit.warnings);
 }
 
 }  // namespace onegin::training

@@ -14,6 +14,10 @@ std::vector<std::string> warnings_about(const Outcome& outcome, const Estimator&
                                         std::span<const ColumnProfile> columns,
                                         std::span<const std::size_t> order);
 
+/// For a fit of one state that won over others.
+void warn_of_coarse_columns(Fit& fit, std::span<const ColumnProfile> columns,
+                            std::vector<std::size_t> coarse);
+
 /// For the final model of a Bayesian method, whose prior hides a collapse from the search.
 void warn_of_posterior_collapse(Fit& fit, const Estimator& estimator,
                                 std::span<const ColumnProfile> columns);

@@ -256,6 +256,16 @@ TEST(Pitfalls, AMeterThatReadsZeroWhenOffHasTwoStates) {
   EXPECT_TRUE(warns(found, "collapsed"));
 }
 
+TEST(Pitfalls, AFewValuesDoNotEachTakeAState) {
+  const Hmm cones({0.5, 0.5}, two_levels().transitions(),
+                  categorical({{0.7, 0.2, 0.1}, {0.1, 0.2, 0.7}}));
+  const Matrix data = simulate(cones, 33);
+  const Fit found = fit(data);
+  EXPECT_GT(std::ranges::min(parameter(found.model, "covariances")), 0.01);
+  EXPECT_TRUE(warns(found, "poisson or categorical"));
+  EXPECT_TRUE(warns(fit(data, {.states = 3}), "poisson or categorical"));
+}
+
 TEST(Pitfalls, ANarrowStateIsNotTakenForACollapse) {
   const Hmm meter({0.2, 0.4, 0.4}, {{0.8, 0.1, 0.1}, {0.02, 0.9, 0.08}, {0.02, 0.08, 0.9}},
                   gaussian({{0.5}, {100}, {2000}}, {{1e-4}, {25}, {2500}}));
