@@ -74,7 +74,9 @@ def test_hmmer_reads_what_is_written(onegin, examples, family):
 
 @needs_hmmer
 def test_a_build_is_as_good_as_hmmers(onegin, examples, family):
-    subprocess.check_output(["hmmbuild", "--hand", "theirs.hmm", examples / "family.sto"], cwd=onegin.folder)
+    subprocess.check_output(
+        ["hmmbuild", "--hand", "theirs.hmm", examples / "family.sto"], cwd=onegin.folder
+    )
     theirs = bits(onegin, "theirs.hmm", examples / "proteins.fa")
     assert bits(onegin, family, examples / "proteins.fa") == pytest.approx(theirs, abs=1.5)
 

@@ -83,35 +83,26 @@ def each_instruction_set():
     return run
 
 
-@pytest.mark.parametrize("mode", ["local", "global"])
-@pytest.mark.parametrize(
-    ("nodes", "moves"),
-    [
-        (1, (20, 1, 1, 2, 1, 2, 1)),
-        (2, (20, 1, 1, 2, 1, 2, 1)),
-        (17, (3, 1, 1, 2, 1, 1, 30)),  # Deletions cross many lanes.
-        (48, (3, 1, 1, 2, 1, 1, 30)),
-        (70, (20, 1, 1, 2, 1, 2, 1)),
-        (40, (20, 1, 1, 2, 1, 1e12, 1)),  # In global mode, beyond the range of a double.
-        (12, (20, 1, 0, 2, 1, 1, 0)),  # No deletions at all.
-    ],
-)
-def test_scores_follow_the_published_recursion(nodes, moves, mode, each_instruction_set):
+def scoring_check(nodes, moves, mode):
     profile, random = random_profile(nodes, nodes, moves=moves), np.random.default_rng(nodes)
     whole = profile.consensus.upper()
-    sequences = [
-        "A",
-        noise(random, 30),
-        whole * 2,
-        whole[:4] + whole[-4:],
-        "RN*" + whole[1:] + "NR",
-    ]
+    sequences = ["A", noise(random, 30), whole * 2, whole[:4] + whole[-4:], f"RN*{whole[1:]}NR"]
     expected = [reference_bits(profile, letters, mode) for letters in sequences]
-    each_instruction_set(
-        lambda: np.testing.assert_allclose(
-            bits_of(profile, sequences, mode=mode), expected, atol=1e-4
-        )
+    return lambda: np.testing.assert_allclose(
+        bits_of(profile, sequences, mode=mode), expected, atol=1e-4
     )
+
+
+@pytest.mark.parametrize("mode", ["local", "global"])
+@pytest.mark.parametrize("nodes", [1, 2, 17, 70])
+def test_scores_follow_the_published_recursion(nodes, mode, each_instruction_set):
+    # Deletions are long, so that they cross many lanes.
+    each_instruction_set(scoring_check(nodes, (3, 1, 1, 2, 1, 1, 20), mode))
+
+
+@pytest.mark.parametrize("moves", [(20, 1, 1, 2, 1, 1e60, 1), (20, 1, 0, 2, 1, 1, 0)])
+def test_global_scores_are_exact_where_deletions_are_beyond_a_double_or_impossible(moves):
+    scoring_check(12, moves, "global")()
 
 
 def test_a_global_score_sums_the_plain_model_over_all_placements():

@@ -26,6 +26,7 @@ constexpr double weakest_domain = 0.01;
 struct SequenceBatch {
   std::size_t first = 0;  ///< The number of sequences before it.
   bool last = false;
+  std::size_t empty = 0;  ///< Sequences without residues.
   std::vector<std::string> names;
   std::vector<Code> codes;
   std::vector<std::size_t> offsets;
@@ -33,6 +34,7 @@ struct SequenceBatch {
 
   void read(const SequenceSource& source, const Alphabet& alphabet, std::size_t before) {
     first = before;
+    empty = 0;
     names.clear();
     codes.clear();
     offsets = tasks = {0};
@@ -41,6 +43,7 @@ struct SequenceBatch {
       if (codes.size() - offsets[tasks.back()] + names.size() - tasks.back() >= task_residues)
         tasks.push_back(names.size());
       alphabet.encode(sequence, codes);
+      if (codes.size() == offsets.back()) ++empty;
       names.push_back(sequence.name);
       offsets.push_back(codes.size());
     }
@@ -186,6 +189,28 @@ bool looks_nucleic(Codes codes, const Alphabet& amino_acids) {
   return sample.size() >= 50 && 20 * bases >= 19 * sample.size();
 }
 
+/// Adds the batch's hits to `hits`. One of the threads runs `meanwhile` first.
+void scan_batch(const BatchScan& scan, std::size_t tasks, unsigned threads,
+                const std::function<void()>& meanwhile, std::vector<ProfileHit>& hits) {
+  std::vector<std::vector<ProfileHit>> parts(tasks);
+  parallel_for(tasks + 1, threads, [&](std::size_t task) {
+    if (task == 0) return meanwhile();
+    parts[task - 1] = scan.run(task - 1);
+  });
+  for (auto& part : parts) std::move(part.begin(), part.end(), std::back_inserter(hits));
+}
+
+std::vector<std::string> search_warnings(std::size_t sequences, std::size_t empty,
+                                         bool wrong_molecule) {
+  std::vector<std::string> warnings;
+  if (sequences == 0) warnings.emplace_back("there are no sequences to search");
+  if (empty > 0)
+    warnings.push_back(fmt::format("{} of the {} sequences had no residues", empty, sequences));
+  if (wrong_molecule)
+    warnings.emplace_back("the sequences look like DNA, but the profile is of protein");
+  return warnings;
+}
+
 }  // namespace
 }  // namespace profile
 
@@ -196,31 +221,26 @@ ProfileHits search(std::span<const Profile> profiles, const SequenceSource& sour
   const Alphabet& alphabet = common_alphabet(profiles);
   const bool protein = profiles[0].parameters().molecule == Molecule::protein;
   const std::size_t strands = !protein && options.both_strands ? 2 : 1;
-  ProfileHits found{std::vector<std::vector<ProfileHit>>(profiles.size())};
   SequenceBatch batch;
   SequenceBatch next;
   batch.read(source, alphabet, 0);
-  if (protein && looks_nucleic(batch.codes, alphabet)) {
-    found.warnings.emplace_back("the sequences look like DNA, but the profile is of protein");
-  }
+  const bool wrong_molecule = protein && looks_nucleic(batch.codes, alphabet);
   std::vector<Significance> significances;
   for (const Profile& one : profiles)
     significances.emplace_back(one, options.mode, options.threads);
+
+  ProfileHits found{std::vector<std::vector<ProfileHit>>(profiles.size())};
   std::size_t empty = 0;
   for (bool more = true; more; std::swap(batch, next)) {
     more = !batch.last;
     found.sequences += batch.names.size();
-    for (std::size_t at = 0; at < batch.names.size(); ++at)
-      empty += batch.sequence(at).empty() ? 1 : 0;
+    empty += batch.empty;
     for (std::size_t one = 0; one < profiles.size(); ++one) {
-      const BatchScan scan(profiles[one], significances[one], batch, options, strands);
-      std::vector<std::vector<ProfileHit>> parts(batch.tasks.size());
-      parallel_for(parts.size(), options.threads, [&](std::size_t task) {
-        if (task > 0) parts[task] = scan.run(task - 1);
-        if (task == 0 && one == 0 && more) next.read(source, alphabet, found.sequences);
-      });
-      for (auto& part : parts)
-        std::move(part.begin(), part.end(), std::back_inserter(found.hits[one]));
+      const auto read_ahead = [&] {
+        if (more && one == 0) next.read(source, alphabet, found.sequences);
+      };
+      scan_batch({profiles[one], significances[one], batch, options, strands},
+                 batch.tasks.size() - 1, options.threads, read_ahead, found.hits[one]);
       if (options.progress) options.progress(found.sequences);
     }
   }
@@ -228,10 +248,7 @@ ProfileHits search(std::span<const Profile> profiles, const SequenceSource& sour
     rank_hits(found.hits[one], significances[one], static_cast<double>(strands * found.sequences),
               options);
   }
-  if (found.sequences == 0) found.warnings.emplace_back("there are no sequences to search");
-  if (empty > 0)
-    found.warnings.push_back(
-        fmt::format("{} of the {} sequences had no residues", empty, found.sequences));
+  found.warnings = search_warnings(found.sequences, empty, wrong_molecule);
   return found;
 }
 
