@@ -3,6 +3,7 @@
 hmmlearn has none of these structures, so it runs each one's expansion into a plain model.
 """
 
+import time
 import timeit
 from functools import reduce
 
@@ -110,18 +111,25 @@ def hamilton(steps=20_000):
     return model, data, "statsmodels", lambda: peer.loglike(np.array([0.9, 0.1, 0, 2, 1, *lags]))
 
 
+def short_hamilton():
+    return hamilton(steps=135)
+
+
 def report(name, model, data, peer_name, peer):
     def ours():
         return model.log_likelihood(data, threads=1)
 
-    own, theirs = (min(timeit.repeat(run, number=1, repeat=3)) for run in (ours, peer))
+    own, theirs = (
+        min(timeit.repeat(run, timer=time.process_time, number=1, repeat=5)) for run in (ours, peer)
+    )
     print(
-        f"{name:12} {len(data):7} rows {1e3 * own:8.2f} ms  {peer_name:11} {1e3 * theirs:8.1f} ms "
+        f"{name:14} {len(data):7} rows {1e3 * own:8.3f} ms  {peer_name:11} {1e3 * theirs:8.2f} ms "
         f"{theirs / own:5.1f}x  log-likelihoods differ by {abs(ours() - peer()):.1e}"
     )
 
 
 if __name__ == "__main__":
+    against_expansions = (factorial, coupled, silent, third_order, durations)
     with threadpool_limits(1):
-        for case in (factorial, coupled, silent, third_order, durations, covariates, hamilton):
+        for case in (*against_expansions, covariates, hamilton, short_hamilton):
             report(case.__name__, *case())
