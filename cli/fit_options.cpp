@@ -24,7 +24,7 @@ void set_families(Choices& choices, const std::string& value) {
   for (const std::string& item : split(value)) {
     const std::size_t equals = item.rfind('=');
     const std::string family = item.substr(equals + 1);
-    to_choice(family, family_choices());
+    to_choice(family.substr(0, family.find(':')), family_choices());
     (equals == std::string::npos ? choices.family : choices.families[item.substr(0, equals)]) =
         family;
   }
@@ -170,7 +170,8 @@ Option states_option(StateRange& states) {
 
 Option family_option(Choices& choices) {
   return {"--family", "[COLUMN=]NAME,...",
-          "By default gaussian, or categorical for text and two-valued columns. One of\n" +
+          "By default gaussian, or categorical for text and two-valued columns; binomial:N has N "
+          "trials. One of\n" +
               family_choices(),
           [&choices](const std::string& value) { set_families(choices, value); }, true};
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
@@ -8,6 +9,7 @@
 #include "emissions/blocks.hpp"
 #include "emissions/conditional/conditional.hpp"
 #include "inference/paths.hpp"
+#include "models/live/column_kind.hpp"
 #include "models/posed.hpp"
 #include "onegin/hmm.hpp"
 
@@ -106,6 +108,12 @@ Matrix Hmm::residuals(const Sequences& data, const ResidualOptions& options,
   }
   const Matrix logs = predicted_logs(*this, data, options.forecast, execution);
   Matrix result = Matrix::unset(data.rows(), columns() - given_columns());
+  const std::vector<ColumnKind> kinds = column_kinds(*this);
+  // The distribution function of an angle runs from -pi to pi.
+  const auto value_at = [&](std::size_t row, std::size_t column) {
+    const double value = data.value(row, column);
+    return kinds[column].angle ? std::remainder(value, 2 * std::numbers::pi) : value;
+  };
   parallel_for(divide_up(data.rows(), rows_per_task), execution.threads, [&](std::size_t task) {
     Random random(options.seed, task + 1);  // Stream 0 may have drawn the data.
     std::vector<double> proportions(judged.states());
@@ -117,7 +125,7 @@ Matrix Hmm::residuals(const Sequences& data, const ResidualOptions& options,
         result(row, column) =
             regression != nullptr
                 ? regression_residual(*regression, proportions, data, row, column)
-                : residual(judged, proportions, column, data.value(row, column), place);
+                : residual(judged, proportions, column, value_at(row, column), place);
       }
     }
   });

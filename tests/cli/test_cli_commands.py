@@ -237,3 +237,9 @@ def test_help_has_an_example(onegin, command):
 )
 def test_bad_usage(onegin, arguments):
     assert "--help" in onegin.error(*arguments.split(), status=2)
+
+
+def test_a_binomial_takes_its_trials(onegin):
+    tosses = onegin.write("tosses.csv", "heads\n6\n1\n2\n")
+    fit = onegin.json("fit", tosses, "--family", "heads=binomial:10", "-k", 1)
+    assert fit["log_likelihood"] == pytest.approx(math.log(210 * 10 * 45 * 0.3**9 * 0.7**21))

@@ -68,6 +68,15 @@ def test_results_for_rows_come_in_the_order_of_a_frame():
     assert (MODEL.residuals(frame, **options)[order] == MODEL.residuals(grouped, [20, 20])).all()
 
 
+def test_residuals_of_angles_are_normal_whichever_turn_holds_them():
+    angles = onegin.Emissions("von-mises", means=[-2, 1], concentrations=[1, 3])
+    model = onegin.HMM(MODEL.start, MODEL.transitions, onegin.Product(MODEL.emissions, angles))
+    data = model.sample(2000, seed=1).observations
+    residuals = model.residuals(np.c_[data[:, 0], data[:, 1] % (2 * np.pi)])
+    np.testing.assert_allclose(residuals, model.residuals(data), atol=1e-6)
+    assert residuals[:, 1].std() == pytest.approx(1, abs=0.05)
+
+
 @pytest.mark.parametrize("name", ["revival_best", "revival_only", "backward_revival"])
 def test_paths_revive_a_state_whose_probability_underflowed(name):
     case = json.loads(
