@@ -19,8 +19,8 @@ Option profile_threads(unsigned& threads) {
   return count("--threads", threads, 0, "By default all usable cores");
 }
 
-Option optional_number(std::string names, std::optional<double>& target, double most,
-                       std::string help) {
+Option bounded_number(std::string names, std::optional<double>& target, double most,
+                      std::string help) {
   return {std::move(names), "X", std::move(help), [&target, most](const std::string& value) {
             target = to_number(value);
             if (*target < 0 || *target > most) throw UsageError(value + " is out of range");
@@ -44,11 +44,11 @@ struct ProfileMaking {
             text("--name", "TEXT", name, "By default the alignment's, or the file's"),
             choice<Molecule>("--molecule", "protein|dna|rna", estimation.molecule,
                              "By default as the letters suggest"),
-            optional_number(
+            bounded_number(
                 "--occupancy", estimation.occupancy, 1,
                 "The part of the sequences that must fill a match column; by default RF or 0.5"),
-            optional_number("--effective-sequences", estimation.effective_sequences, 1e9,
-                            "What the sequences count as; by default set for remote members"),
+            bounded_number("--effective-sequences", estimation.effective_sequences, 1e9,
+                           "What the sequences count as; by default set for remote members"),
             flag("--unweighted", unweighted, "Similar sequences do not share their weight"),
             profile_threads(training.threads),
             flag("-q,--quiet", quiet, "No summary")};
