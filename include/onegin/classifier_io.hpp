@@ -69,6 +69,6 @@ void write_predictions(Output& output, const Classifier& classifier, const Datas
 void write_words(Output& output, const Classifier& classifier, const Dataset& data,
                  std::span<const Words> words);
 /// The class if it is known, the columns, and their deltas up to this order.
-void write_features(Output& output, const Examples& examples, std::size_t deltas);
+void write_features(Output& output, const Examples& examples, std::size_t order);
 
 }  // namespace onegin

@@ -200,7 +200,7 @@ class Classifier(Estimator):
     @classmethod
     def _wrap(cls, native: classify.Classifier) -> Classifier:
         front_end = FrontEnd(*native.front_end.values())
-        classifier = cls(front_end=front_end if native.takes_audio else None)
+        classifier = cls(front_end=None if front_end == FrontEnd() else front_end)
         classifier._native, classifier.classes_ = native, classes_named(native.names)
         return classifier
 

@@ -77,7 +77,9 @@ void bind_examples(nb::module_& module) {
   module.def("read", [](const Texts& paths, const ExampleChoices& choices) {
     return without_gil([&] { return read_examples(paths, choices); });
   });
-  module.def("arrange", [](Table& table, const ExampleChoices& choices) {
+  module.def("arrange", [](Table& table, ExampleChoices choices) {
+    // An array comes divided, and cannot have the column that divided the model's data.
+    if (!table.named && choices.choices.model) choices.choices.model->by.clear();
     return without_gil([&] { return arrange_examples(std::move(table), choices); });
   });
 }

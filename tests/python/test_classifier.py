@@ -1,4 +1,5 @@
 import pickle
+import wave
 
 import numpy as np
 import pytest
@@ -151,6 +152,25 @@ def test_deltas_are_slopes_over_five_frames(random):
     np.testing.assert_allclose(rows[:, 13:], slopes(rows[:, :26]), atol=1e-9)
     whole = (sound * 32768).astype(np.int16)
     np.testing.assert_allclose(onegin.mfcc(whole, 8000), onegin.mfcc(whole / 32768, 8000))
+
+
+def test_wav_files_come_as_a_folder_or_a_list(random, tmp_path):
+    paths, y = [tmp_path / kind / f"{n}.wav" for kind in "ab" for n in range(3)], list("aaabbb")
+    for path in paths:
+        tone = np.sin(np.arange(4000) * (0.2 if path.parent.name == "a" else 0.5))
+        samples = (8000 * tone + random.normal(0, 300, 4000)).astype("<i2")
+        path.parent.mkdir(exist_ok=True)
+        with wave.open(str(path), "wb") as file:
+            file.setparams((1, 2, 16000, 0, "NONE", ""))
+            file.writeframes(samples.tobytes())
+    front_end = onegin.FrontEnd(coefficients=5)
+    last = onegin.mfcc(samples, 16000, front_end=front_end)
+    assert (onegin.mfcc(paths[-1], front_end=front_end) == last).all()
+    for data in (tmp_path,), (paths, y), (np.array(paths, dtype=str), y):
+        classifier = onegin.Classifier(2, front_end=front_end).fit(*data)
+        assert classifier.score(*data) == 1
+        assert (classifier.log_likelihoods([last]) == classifier.log_likelihoods(paths[-1])).all()
+    assert classifier.align(paths[0], ["a"]) == [[("a", 0, 23, 0, 0.23)]]
 
 
 def test_connected_strokes(random):

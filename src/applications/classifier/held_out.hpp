@@ -14,6 +14,7 @@ struct Verdict {
 
   /// By more than chance would explain.
   bool errs_less(const Verdict& other) const;
+  bool errs_no_more(const Verdict& other) const { return !other.errs_less(*this); }
   /// By errors or, where chance would explain their difference, by likelihood.
   bool beats(const Verdict& other) const;
   /// By a large part of the errors, and beyond doubt.

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array<std::size_t, 7> state_ladder = {2, 3, 4, 6, 8, 12, 16};
 constexpr std::size_t probing_states = 4;
-constexpr std::size_t most_unasked_mixtures = 4;
+constexpr std::size_t most_unasked_mixtures = 8;
 constexpr std::size_t least_rows_for_deltas = 5;
 constexpr std::size_t most_unasked_joint_columns = 128;
 constexpr double most_unasked_runs = 1e5;  ///< Of a symbol with its lags.
@@ -55,11 +55,7 @@ class ShapeSearch {
       doubt(with_part(best_, &ClassShape::floor, 0.0));
     if (either) try_other_topology();
     refine_states();
-    while (!options_.mixtures && trainer_.has_gaussian() &&
-           best_.mixtures < most_unasked_mixtures &&
-           consider(with_part(best_, &ClassShape::mixtures, 2 * best_.mixtures),
-                    &Verdict::errs_less)) {
-    }
+    if (!options_.mixtures && trainer_.has_gaussian()) add_components();
     ShapeChoice choice{best_, verdicts_.empty() ? 0 : held_out_.count()};
     for (const Verdict& verdict : verdicts_) choice.trials.push_back(verdict.trial);
     return choice;
@@ -133,9 +129,11 @@ class ShapeSearch {
 
   void vary_gaussians() {
     if (!options_.deltas && length_ >= least_rows_for_deltas) {
-      for (std::size_t order = 1; order <= Deltas::most; ++order) {
-        consider(with_part(best_, &ClassShape::deltas, order));
-      }
+      // Along a course, slopes carry over to new sources better than levels, so they win a draw.
+      const bool ordered = best_.topology == Topology::left_right;
+      consider(with_part(best_, &ClassShape::deltas, std::size_t{1}),
+               ordered ? &Verdict::errs_no_more : &Verdict::errs_less);
+      consider(with_part(best_, &ClassShape::deltas, std::size_t{2}));
     }
     const std::size_t columns = trainer_.data(best_.deltas).columns();
     if (options_.covariance || columns == 1 || columns > most_unasked_joint_columns) return;
@@ -169,6 +167,14 @@ class ShapeSearch {
         rung += step;
       }
     }
+  }
+
+  void add_components() {
+    const auto doubled = [&] {
+      return with_part(best_, &ClassShape::mixtures, 2 * best_.mixtures);
+    };
+    bool helped = consider(doubled(), &Verdict::errs_less);
+    while (helped && best_.mixtures < most_unasked_mixtures) helped = doubt(doubled());
   }
 
   Trainer& trainer_;

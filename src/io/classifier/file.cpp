@@ -67,7 +67,9 @@ std::string to_json(const Classifier& classifier) {
                            {"version", std::to_string(io::model_version)}};
   if (!column.empty()) members.emplace_back("class", json::text(column));
   if (deltas.added() > 0) members.emplace_back("deltas", deltas_value(deltas));
-  if (classifier.takes_audio()) members.emplace_back("front_end", front_end_value(front_end));
+  if (classifier.takes_audio() || front_end != FrontEnd()) {
+    members.emplace_back("front_end", front_end_value(front_end));
+  }
   std::vector<std::string> classes;
   for (const auto& [name, prior, model] : classifier.classes()) {
     classes.push_back(json::object({{"name", json::text(name)},
