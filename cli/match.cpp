@@ -36,7 +36,6 @@ struct Matching {
   PairFitOptions training;
 
   void run() {
-    if (operands.size() > 2) throw UsageError("give two strings or files, or one table of pairs");
     if ((costs_given ? 1 : 0) + (learn ? 1 : 0) + (model_path.empty() ? 0 : 1) > 1) {
       throw UsageError("give only one of the costs, --model and --learn");
     }
@@ -133,6 +132,7 @@ void add_reading(Command& command, Input& input) {
 
 Command match_command() {
   const auto match = std::make_shared<Matching>();
+  const auto add_operand = [match](const std::string& text) { match->operands.push_back(text); };
   Command command{
       "match",
       "Align strings, give their edit distance, or learn the costs of edits",
@@ -140,8 +140,12 @@ Command match_command() {
       "  onegin match reference.txt heard.txt --words\n"
       "  onegin match pairs.csv --learn -o costs.json\n"
       "  onegin match pairs.csv --model costs.json --total",
-      {{"TEXTS", "FIRST SECOND|TABLE", "Two strings, two files, or a table of pairs",
-        [&operands = match->operands](const std::string& text) { operands.push_back(text); }, true},
+      {{"FIRST", "TEXT", "A string or a file; or, on its own, a table of pairs", add_operand},
+       {.names = "SECOND",
+        .value = "TEXT",
+        .help = "Another string or file",
+        .set = add_operand,
+        .optional = true},
        choice<Operands>("--as", "automatic|strings|files", match->kind,
                         "By default FIRST and SECOND are files if both exist"),
        flag("--words", match->words, "Compare words instead of characters"),
@@ -169,7 +173,7 @@ Command match_command() {
        flag("--learn", match->learn, "Learn them from the table, and save the model with -o"),
        count("--max-iterations", match->training.max_iterations, 0, "By default 1000"),
        number("--tolerance", match->training.tolerance,
-              "Of the log-likelihood; by default 0.001")});
+              "Of the log-likelihood per pair; by default 0.001")});
   return command;
 }
 

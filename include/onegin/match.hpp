@@ -107,7 +107,8 @@ class PairHmm {
 struct PairFitOptions {
   Tokens tokens = Tokens::characters;
   std::size_t max_iterations = 1000;
-  double tolerance = 1e-3;  ///< Converged when the log-likelihood is about this near its limit.
+  /// Converged when the log-likelihood per example is about this near its limit.
+  double tolerance = 1e-3;
   unsigned threads = 0;
   /// Called on the calling thread, several times a second. Throw from it to stop.
   std::function<void(const Progress&)> progress;

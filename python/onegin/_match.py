@@ -194,7 +194,7 @@ def fit_pairs(
         seconds: The second.
         words: Whether the symbols are words instead of characters.
         max_iterations: The most steps of EM.
-        tolerance: Converged when the log-likelihood is about this near its limit.
+        tolerance: Converged when the log-likelihood per example is about this near its limit.
         threads: 0 means every core. The result does not depend on it.
         progress: Called several times a second.
     """

@@ -11,6 +11,7 @@ def test_two_strings(onegin):
     assert shown.startswith("Distance 3:")
     assert "kitten-\nX|||X|I\nsitting\n" in shown
     assert onegin.json("match", "", "héé")["edits"] == "III"
+    assert onegin.json("match", "[a,b]", "[]")["edits"] == "=DDD="
     assert onegin.json("match", "", "", "--distance") == {"distance": 0}
     assert onegin.json("match", "a  cat sat", "a dog sat down", "--words")["edits"] == "=X=I"
     assert onegin.json("match", "abcdef", "abf", "--gap-open", 5, "--gap", 0.5)["distance"] == 6.5

@@ -12,19 +12,18 @@ bool parts_words(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r
 
 /// In few branches, since on short texts those are most of the cost.
 bool is_ascii(std::string_view text) {
-  std::uint64_t bits = 0;
-  std::uint64_t word = 0;
-  if (text.size() < sizeof word) {
-    for (std::size_t at = 0; !text.empty() && at + 1 < sizeof word; ++at) {
-      bits |= static_cast<unsigned char>(text[std::min(at, text.size() - 1)]);
-    }
-  } else {
-    for (std::size_t at = 0; at <= text.size(); at += sizeof word) {
-      std::memcpy(&word, &text[std::min(at, text.size() - sizeof word)], sizeof word);
-      bits |= word;
-    }
+  const std::size_t size = text.size();
+  if (size < 4) return size == 0 || ((text[0] | text[size / 2] | text[size - 1]) & 0x80) == 0;
+  const auto four_from = [&](std::size_t place) {
+    std::uint32_t bytes = 0;
+    std::memcpy(&bytes, &text[std::min(place, size - 4)], 4);
+    return bytes;
+  };
+  std::uint32_t bits = 0;
+  for (std::size_t at = 0; at < size; at += 16) {
+    bits |= four_from(at) | four_from(at + 4) | four_from(at + 8) | four_from(at + 12);
   }
-  return (bits & 0x8080808080808080) == 0;
+  return (bits & 0x80808080) == 0;
 }
 
 template <class Visit>

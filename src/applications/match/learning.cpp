@@ -163,6 +163,7 @@ class Reestimate {
 PairFit climb(std::span<const TextPair> examples, const PairFitOptions& options,
               training::Monitor& monitor) {
   const PairProbabilities guess = plain_guess(examples, options.tokens);
+  const double tolerance = options.tolerance * static_cast<double>(examples.size());
   PairProbabilities current = guess;
   PairFit fit;
   for (double log_prior = 0, gain = 0;; ++fit.iterations) {
@@ -173,7 +174,7 @@ PairFit climb(std::span<const TextPair> examples, const PairFitOptions& options,
     fit.history.push_back(counts.log_likelihood + log_prior);
     if (fit.iterations > 0) {
       const double previous = std::exchange(gain, fit.history.back() - fit.history.end()[-2]);
-      fit.converged = training::remaining_gain(gain, previous) < options.tolerance;
+      fit.converged = training::remaining_gain(gain, previous) < tolerance;
     }
     if (fit.converged || fit.iterations == options.max_iterations) break;
     Reestimate next(guess, counts, examples.size());
