@@ -1,7 +1,7 @@
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS cpp/*.cpp)
 if(ONEGIN_ENGINE_ONLY)
   list(FILTER test_sources INCLUDE REGEX
-    "/cpp/(support/reference|(parallel|inference|hard_cases|paths|emissions)_test)")
+    "/cpp/(support/reference|(parallel|inference|hard_cases|paths|emissions|profile)_test)")
 endif()
 add_executable(onegin_tests ${test_sources})
 target_include_directories(onegin_tests PRIVATE cpp ${PROJECT_SOURCE_DIR}/src)

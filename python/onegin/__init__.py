@@ -34,7 +34,7 @@ from ._errors import DataError, Error, ImpossibleSequence
 from ._fit import Candidate, Fit, fit
 from ._hmm import HMM, Expectations, Gradients, Path, Sample
 from ._load import load
-from ._match import PairAlignment, PairFit, PairHMM, PairPosteriors, fit_pairs
+from ._match import PairAlignment, PairAlignments, PairFit, PairHMM, PairPosteriors, fit_pairs
 from ._online import OnlineFit
 from ._pagerank import Ranks, pagerank
 from ._profile import Profile, ProfileDomain, ProfileHit
@@ -76,6 +76,7 @@ __all__ = [
     "Mixture",
     "OnlineFit",
     "PairAlignment",
+    "PairAlignments",
     "PairFit",
     "PairHMM",
     "PairPosteriors",
