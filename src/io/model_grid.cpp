@@ -49,7 +49,7 @@ void add_states(Grid& grid, const Hmm& model, const Schema& schema, std::span<co
     grid.add("share", states,
              [&](auto state) { return fmt::format("{:.1f}%", 100 * shares[state]); });
   }
-  if (model.structure()) add_structure_by_state(grid, *model.structure());
+  if (model.structure()) add_structure_by_state(grid, *model.structure(), intervals);
   if (model.plain()) {
     grid.add("duration", states, [&](auto state) {
       return rounded_duration(1 / (1 - model.transitions()(state, state)));
@@ -88,10 +88,10 @@ Grid model_grid(const Hmm& model, std::span<const double> shares, const NamedBou
   Grid grid;
   if (model.chain_sizes().empty()) {
     add_states(grid, model, schema, shares, intervals);
-    model.structure() ? add_structure_moves(grid, *model.structure(), schema)
+    model.structure() ? add_structure_moves(grid, *model.structure(), schema, intervals)
                       : add_transitions(grid, model, intervals);
   } else {
-    add_chains(grid, model, schema);
+    add_chains(grid, model, schema, intervals);
   }
   return grid;
 }

@@ -15,16 +15,6 @@ constexpr std::size_t most_elements = 40;
 
 std::string four_decimals(double value) { return fmt::format("{:.4f}", value); }
 
-/// Those of one part of the emissions, under the names that they have within it.
-NamedBounds bounds_of_part(const NamedBounds& intervals, std::size_t part) {
-  const std::string prefix = fmt::format("{}.", part);
-  NamedBounds own;
-  for (const auto& [name, bounds] : intervals) {
-    if (name.starts_with(prefix)) own.emplace(name.substr(prefix.size()), bounds);
-  }
-  return own;
-}
-
 /// A parameter as the same number of elements for each state.
 class ByState {
  public:
@@ -73,8 +63,7 @@ class ByState {
   void add_row(Grid& grid, std::size_t element, const NamedBounds& intervals) const {
     const auto format = parameter_.domain == Domain::distribution ? four_decimals : rounded;
     grid.add(label(element), states_, [&](std::size_t state) {
-      return format(parameter_.values[index(state, element)]) +
-             interval_line(intervals, parameter_.name, index(state, element), format);
+      return parameter_cell(parameter_, index(state, element), intervals, format);
     });
   }
 
@@ -160,6 +149,21 @@ void add_parameters(Grid& grid, const Description& description, std::size_t stat
                    bounds_of_part(intervals, &part - description.parts.data()));
     columns = columns.subspan(width);
   }
+}
+
+NamedBounds bounds_of_part(const NamedBounds& intervals, std::size_t part) {
+  const std::string prefix = fmt::format("{}.", part);
+  NamedBounds own;
+  for (const auto& [name, bounds] : intervals) {
+    if (name.starts_with(prefix)) own.emplace(name.substr(prefix.size()), bounds);
+  }
+  return own;
+}
+
+std::string parameter_cell(const Parameter& parameter, std::size_t element,
+                           const NamedBounds& intervals, std::string (*format)(double)) {
+  return format(parameter.values[element]) +
+         interval_line(intervals, parameter.name, element, format);
 }
 
 std::string interval_line(const NamedBounds& intervals, const std::string& name,

@@ -22,7 +22,8 @@ std::string number(std::size_t index) { return std::to_string(index); }
 
 /// Shows the elements of `parameter` at `first` in its third axis, if it has one.
 void add_table(Grid& grid, const std::string& title, const Parameter& parameter,
-               const Label& row_label, const Label& column_label, std::size_t first = 0) {
+               const Label& row_label, const Label& column_label, const NamedBounds& intervals,
+               std::size_t first = 0) {
   const std::size_t rows = parameter.shape[0];
   const std::size_t columns = parameter.shape[1];
   const std::size_t depth = parameter.values.size() / (rows * columns);
@@ -30,8 +31,9 @@ void add_table(Grid& grid, const std::string& title, const Parameter& parameter,
   grid.add(title, columns, column_label);
   for (std::size_t row = 0; row < std::min(rows, most_table_rows); ++row) {
     grid.add(row_label(row), columns, [&](std::size_t column) {
-      const double value = parameter.values[(row * columns + column) * depth + first];
-      return parameter.domain == Domain::distribution ? rounded_probability(value) : rounded(value);
+      return parameter_cell(
+          parameter, (row * columns + column) * depth + first, intervals,
+          parameter.domain == Domain::distribution ? rounded_probability : rounded);
     });
   }
   if (rows > most_table_rows) grid.add({fmt::format("... {} more", rows - most_table_rows)});
@@ -47,15 +49,15 @@ Label origins(std::vector<std::size_t> sizes, Label name) {
 }
 
 void add_covariate_moves(Grid& grid, const Structure& structure, const Schema& schema,
-                         const Label& name) {
+                         const Label& name, const NamedBounds& intervals) {
   const Description& description = structure.describe();
   const std::vector<double>& centres = values_of(description, "centres");
   const Label from = origins({structure.states()}, name);
   Parameter usual = to_parameter("", transitions_at(structure, centres));
   usual.domain = Domain::distribution;
-  add_table(grid, "Transitions at the centres, to", usual, from, name);
+  add_table(grid, "Transitions at the centres, to", usual, from, name, intervals);
   add_table(grid, "Log odds at the centres, to",
-            *find_parameter(description, "transition_intercepts"), from, name);
+            *find_parameter(description, "transition_intercepts"), from, name, intervals);
   for (std::size_t index = 0; index < centres.size(); ++index) {
     const std::string& column = schema.columns[schema.columns.size() - centres.size() + index].name;
     // The mean of a standardised column is 0 but for rounding.
@@ -64,11 +66,12 @@ void add_covariate_moves(Grid& grid, const Structure& structure, const Schema& s
               fmt::format("Per unit of {} above {}",
                           column.empty() ? "covariate " + number(index) : printable(column),
                           rounded(centre)),
-              *find_parameter(description, "transition_slopes"), from, name, index);
+              *find_parameter(description, "transition_slopes"), from, name, intervals, index);
   }
 }
 
-void add_additive(Grid& grid, const Description& description, const Schema& schema) {
+void add_additive(Grid& grid, const Description& description, const Schema& schema,
+                  NamedBounds intervals) {
   const Label column = [&](std::size_t index) {
     return schema.columns[index].name.empty() ? number(index)
                                               : printable(schema.columns[index].name);
@@ -80,11 +83,18 @@ void add_additive(Grid& grid, const Description& description, const Schema& sche
       labels.push_back(fmt::format("chain {} in state {}", chain, state));
     }
   }
-  Parameter table{"", {labels.size(), schema.columns.size()}, values_of(description, "baseline")};
+  Parameter table{
+      "baseline", {labels.size(), schema.columns.size()}, values_of(description, "baseline")};
   for (const double effect : values_of(description, "effects")) table.values.push_back(effect);
+  for (const auto end : {&Bounds::lower, &Bounds::upper}) {
+    for (const double effect : intervals["effects"].*end)
+      (intervals[table.name].*end).push_back(effect);
+  }
   add_table(
-      grid, "Adds to the mean of", table, [&](std::size_t row) { return labels[row]; }, column);
-  add_table(grid, "Covariances", *find_parameter(description, "covariances"), column, column);
+      grid, "Adds to the mean of", table, [&](std::size_t row) { return labels[row]; }, column,
+      intervals);
+  add_table(grid, "Covariances", *find_parameter(description, "covariances"), column, column,
+            intervals);
 }
 
 }  // namespace
@@ -119,7 +129,7 @@ std::string structure_title(const Hmm& model) {
          (model.exact() ? "" : ", too many for exact inference");
 }
 
-void add_structure_by_state(Grid& grid, const Structure& structure) {
+void add_structure_by_state(Grid& grid, const Structure& structure, const NamedBounds& intervals) {
   const std::size_t states = structure.states();
   const std::vector<double>& start = values_of(structure.describe(), "start");
   const std::size_t each = start.size() / states;
@@ -130,41 +140,49 @@ void add_structure_by_state(Grid& grid, const Structure& structure) {
     if (parameter.name == "duration_probabilities") {
       for (std::size_t age = 0; age < std::min(parameter.shape[1], most_table_rows); ++age) {
         grid.add(fmt::format("lasts {}", age + 1), states, [&](std::size_t state) {
-          return rounded_probability(parameter.values[state * parameter.shape[1] + age]);
+          return parameter_cell(parameter, state * parameter.shape[1] + age, intervals,
+                                rounded_probability);
         });
       }
     } else if (parameter.name.find("duration") != std::string::npos) {
-      add_parameters(grid, {"", {parameter}}, states, {});
+      add_parameters(grid, {"", {parameter}}, states, {}, intervals);
     } else if (parameter.name.ends_with("autoregression")) {
       const std::size_t lags = parameter.shape.back();
       for (std::size_t lag = 0; lag < lags; ++lag) {
         grid.add(fmt::format("autoregression at lag {}", lag + 1), states, [&](std::size_t state) {
-          return rounded(parameter.values[(state * lags + lag) % parameter.values.size()]);
+          return parameter_cell(parameter, (state * lags + lag) % parameter.values.size(),
+                                intervals, rounded);
         });
       }
     }
   }
 }
 
-void add_structure_moves(Grid& grid, const Structure& structure, const Schema& schema) {
+void add_structure_moves(Grid& grid, const Structure& structure, const Schema& schema,
+                         const NamedBounds& intervals) {
   const Label name = [&](std::size_t state) { return printable(schema.states[state]); };
-  if (structure.covariates() > 0) return add_covariate_moves(grid, structure, schema, name);
+  if (structure.covariates() > 0)
+    return add_covariate_moves(grid, structure, schema, name, intervals);
   const Parameter& table = *find_parameter(structure.describe(), "transitions");
   add_table(grid, "Transitions to", table,
-            origins(std::vector(order_of(table), structure.states()), name), name);
+            origins(std::vector(order_of(table), structure.states()), name), name, intervals);
 }
 
-void add_chains(Grid& grid, const Hmm& model, const Schema& schema) {
+void add_chains(Grid& grid, const Hmm& model, const Schema& schema, const NamedBounds& intervals) {
   const Description emissions = model.emissions()->describe();
   if (emissions.family == "additive") {
-    add_additive(grid, emissions, schema);
+    add_additive(grid, emissions, schema, intervals);
   } else {
     Description shown = emissions;
-    for (Description& part : shown.parts) {
-      if (part.family == "tied") part = Description(part.parts[0]);
+    NamedBounds of_shown = intervals;
+    for (std::size_t part = 0; part < shown.parts.size(); ++part) {
+      if (shown.parts[part].family != "tied") continue;
+      shown.parts[part] = emissions.parts[part].parts[0];
+      for (const auto& [name, bounds] : bounds_of_part(bounds_of_part(intervals, part), 0))
+        of_shown[fmt::format("{}.{}", part, name)] = bounds;
     }
     if (!shown.parameters.empty()) grid.add("State", model.states(), number);
-    add_parameters(grid, shown, model.states(), schema.columns);
+    add_parameters(grid, shown, model.states(), schema.columns, of_shown);
   }
   const std::vector<std::size_t> sizes = model.chain_sizes();
   for (std::size_t chain = 0; chain < sizes.size(); ++chain) {
@@ -180,7 +198,7 @@ void add_chains(Grid& grid, const Hmm& model, const Schema& schema) {
       }
     }
     add_table(grid, title + ", to", *find_parameter(own, "transitions"), origins(parents, number),
-              number);
+              number, bounds_of_part(intervals, chain));
     grid.add("start", sizes[chain], [&](std::size_t state) {
       return rounded_probability(values_of(own, "start")[state]);
     });

@@ -6,6 +6,7 @@
 #include "io/model_format.hpp"
 #include "io/model_grid.hpp"
 #include "io/record.hpp"
+#include "io/structure_dot.hpp"
 #include "io/text.hpp"
 #include "io/uncertainty.hpp"
 #include "models/silent.hpp"
@@ -61,9 +62,10 @@ std::string to_json(const Fit& fit) {
 }
 
 std::string to_dot(const Hmm& model) {
+  std::string graph = "digraph hmm {\n  rankdir=LR;\n";
+  if (model.structure()) return graph + io::structure_dot(model) + "}\n";
   const Transitions& moves = model.transitions();
   const std::vector<std::string> names = node_names(model.schema(), moves.states(), moves.nodes());
-  std::string graph = "digraph hmm {\n  rankdir=LR;\n";
   for (std::size_t from = 0; from < names.size(); ++from) {
     graph += io::dot_node(from, names[from]);
     for (auto entry = moves.offsets()[from]; entry < moves.offsets()[from + 1]; ++entry) {

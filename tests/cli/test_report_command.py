@@ -207,6 +207,27 @@ def test_the_intervals_are_those_that_the_fit_would_give(onegin, reference):
                 assert abs(shown - [margin["lower"], margin["upper"]]).max(axis=1).min() < 2e-3
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--states 2 --columns power --covariates vibration",
+        "--states 2 --columns power --lags 1 --mean-adjusted shared",
+        "--states 2 --columns power --durations negative-binomial",
+        "--factorial 2",
+        "--coupled",
+    ],
+)
+def test_a_structure_shows_each_interval_under_its_estimate(onegin, examples, options):
+    options = [*options.split(), "--intervals", "--resamples", 4, "--effort", 0.1]
+    fit = onegin.json("fit", examples / "machine.csv", *options, "--report", "page.html")
+    html = (onegin.folder / "page.html").read_text()
+    shown = np.array(re.findall(r"<td>([^<]+)<br><small>(\S+) to (\S+)</small>", html), float)
+    for margin in fit["intervals"]:
+        if margin["basis"] == "information" and "start" not in margin["name"]:
+            cell = [margin[key] for key in ("estimate", "lower", "upper")]
+            assert np.isclose(shown, cell, rtol=1e-4, atol=1e-4).all(axis=1).any(), margin
+
+
 def test_other_data_get_no_intervals(onegin, examples, machine):
     lines = (examples / "machine.csv").read_text().splitlines()
     page = report(onegin, "model.json", onegin.write("part.csv", "\n".join(lines[:100])))
@@ -233,7 +254,7 @@ def test_other_data_get_no_intervals(onegin, examples, machine):
 def test_each_kind_of_model_gets_a_page(onegin, examples, options):
     page = fitted(onegin, examples / "machine.csv", *options.split())
     assert page.within("h2") == SECTIONS
-    assert "density" in page.within("text")
+    assert {"density", "normal quantile"} <= set(page.within("text"))
 
 
 @pytest.mark.parametrize(

@@ -59,11 +59,15 @@ void check_for_curvature(const Subject& subject) {
   constexpr double most_parameters = 400;
   constexpr double most_gain = 0.25;
   const Hmm& model = subject.model;
-  if (!model.plain()) fail("they need a first-order chain without silent states");
-  const auto parameters = static_cast<double>(free_parameters(model.emissions()->describe()) +
-                                              model.transitions().weights().size());
-  const auto pass = static_cast<double>(subject.data.rows() * model.states() *
-                                        (model.states() + 4 * model.columns()));
+  if (!model.exact()) fail("they need exact inference");
+  const Expansion& chain = model.expansion();
+  const auto parameters =
+      static_cast<double>(free_parameters(model.emissions()->describe()) +
+                          (model.structure() ? model.structure()->free_parameters({})
+                                             : model.transitions().weights().size()));
+  const auto pass =
+      static_cast<double>(subject.data.rows() * (chain.transitions.weights().size() +
+                                                 4 * chain.start.size() * model.columns()));
   if (parameters > most_parameters || parameters * pass > most_work)
     fail("they would take long; ask the fit for intervals");
   const Statistics statistics = model.statistics(subject.data, subject.execution);

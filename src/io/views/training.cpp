@@ -11,6 +11,8 @@ Figure training(const FitRecord& record) {
                 "The objective of the winning start: its log-likelihood, with any prior."};
   if (record.history.size() < 2)
     return omitted(figure.title, "The fit has no curve of iterations.");
+  if (record.iterations > record.history.size())
+    figure.caption += " Each accelerated step counts once.";
   Layer line{Mark::line, ink, "", 1.5};
   for (const double objective : record.history)
     line.add(static_cast<double>(line.x.size() + 1), objective);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "emissions/combinations.hpp"
 #include "emissions/slots.hpp"
+#include "io/structure_grid.hpp"
 #include "io/views/diagram.hpp"
 #include "io/views/shapes.hpp"
 #include "io/views/subject.hpp"
@@ -77,9 +77,7 @@ Weight entries_of(const Parameter& table) {
 /// For a single chain whose structure has a table of transitions.
 void add_table(Figure& figure, const Graph& graph, const Description& description) {
   const Parameter& table = *find_parameter(description, "transitions");
-  const std::size_t count = graph.names.size();
-  std::vector sizes{count};
-  while (count_combinations(sizes) < table.shape[0]) sizes.push_back(count);
+  const std::vector sizes(io::order_of(table), graph.names.size());
   if (sizes.size() == 1) return add_graph(figure, graph, entries_of(table));
   add_map(figure, "", combination_names(sizes, graph.names), graph.names, entries_of(table));
   figure.caption += " A row is a history of states, the earliest first.";
