@@ -149,6 +149,7 @@ def fit(
         criterion: Chooses among numbers of states: "bic", "aic", "icl" or "held-out".
         family: One of `family_names()`, a list with one for each column, or a mapping by column.
             The default is "gaussian", or "categorical" for text and columns of two values.
+            "binomial:10" has 10 trials.
         covariance: "full", "diagonal", "tied" or "spherical".
         mixtures: Components in each state.
         lags: Earlier rows on which the emissions depend; the first rows are conditioned on.

@@ -88,23 +88,23 @@ void bind_views(nb::module_& module) {
 
 }  // namespace
 
-void bind_report(nb::module_& core) {
+void bind_report(nb::module_& module) {
   using Released = nb::call_guard<WithoutGil>;
-  nb::module_ module = core.def_submodule("report");
-  bind_charts(module);
-  nb::class_<FitRecord>(module, "Record")
+  nb::module_ submodule = module.def_submodule("report");
+  bind_charts(submodule);
+  nb::class_<FitRecord>(submodule, "Record")
       .def("__init__",
            [](FitRecord* self, const Fit& fit) { new (self) FitRecord(record_of(fit)); })
       .def("__getstate__", io::record_object)
       .def("__setstate__", [](FitRecord& self, std::string_view text) {
         new (&self) FitRecord(io::read_record(io::parse_json(text)));
       });
-  bind_views(module);
-  module.def("save", nb::overload_cast<const Hmm&, const FitRecord&, const std::string&>(save),
-             Released());
-  module.def("write_page", write_page, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
-             Released());
-  module.def("to_html", to_html, nb::arg(), nb::arg().none());
+  bind_views(submodule);
+  submodule.def("save", nb::overload_cast<const Hmm&, const FitRecord&, const std::string&>(save),
+                Released());
+  submodule.def("write_page", write_page, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+                nb::arg(), Released());
+  submodule.def("to_html", to_html, nb::arg(), nb::arg().none());
 }
 
 }  // namespace onegin::python
