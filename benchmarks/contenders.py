@@ -31,7 +31,7 @@ def with_onegin(workload: Workload, threads: int = 1) -> Operations:
     }
 
 
-def with_hmmlearn(implementation: str, workload: Workload) -> Operations:
+def hmmlearn_model(implementation: str, workload: Workload) -> Any:
     from hmmlearn import hmm
 
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
@@ -47,8 +47,12 @@ def with_hmmlearn(implementation: str, workload: Workload) -> Operations:
     names = {"probabilities": "emissionprob_", "rates": "lambdas_", "weights": "weights_"}
     for name, values in workload.parameters.items():
         setattr(model, {**names, "means": "means_"}.get(name, "covars_"), values)
-    data, lengths = workload.data, workload.lengths
-    model.score(data[:1])
+    model.score(workload.data[:1])
+    return model
+
+
+def with_hmmlearn(implementation: str, workload: Workload) -> Operations:
+    model, data, lengths = hmmlearn_model(implementation, workload), workload.data, workload.lengths
     model._init = lambda *_: None  # GMMHMM would otherwise run k-means before each iteration.
 
     return {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import resource
 import time
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -21,6 +22,21 @@ def seconds(call: Callable[[], Any], budget: float = 0.1) -> float:
         began = time.perf_counter()
         call()
         times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def processor_time() -> float:
+    """Of this process and of those that it has waited for."""
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def processor_seconds(call: Callable[[], Any], budget: float = 0.15) -> float:
+    """The best of as many runs as fit in the budget."""
+    times: list[float] = []
+    while sum(times) < budget:
+        began = processor_time()
+        call()
+        times.append(processor_time() - began)
     return min(times)
 
 

@@ -1,6 +1,6 @@
 """Times onegin through Python beside other libraries, and writes the figures into the docs.
 
-Needs hmmlearn, pandas and matplotlib; uses dynamax, pylibhmm and pomegranate if installed.
+docs/performance.md lists what it needs.
 """
 
 from __future__ import annotations
@@ -8,6 +8,8 @@ from __future__ import annotations
 import argparse
 import os
 import re
+import subprocess
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,6 +39,10 @@ def one_core() -> Iterator[None]:
 def measure(part: str, options: argparse.Namespace) -> str:
     if part == "limits":
         return limits.report()
+    if part == "features":  # In a process of its own, which caps its threads once and for all.
+        script = Path(__file__).with_name("features.py")
+        arguments = [f"--build={options.build}", f"--seed={options.seed}"]
+        return subprocess.check_output([sys.executable, script, *arguments], text=True).strip()
     with one_core():
         if part == "shapes":
             return shapes.report(options.seed, options.shapes)
@@ -54,10 +60,11 @@ def measure(part: str, options: argparse.Namespace) -> str:
 
 
 def main() -> None:
-    parts = ["cells", "avx2", "shapes", "limits"]
+    parts = ["cells", "avx2", "shapes", "limits", "features"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="measure just this part")
-    parser.add_argument("--seed", type=int, default=0, help="of the random shapes")
+    parser.add_argument("--seed", type=int, default=0, help="of the random shapes and features")
+    parser.add_argument("--build", default="build", help="holds bin/onegin and its benchmarks")
     parser.add_argument("--shapes", type=int, default=60, help="how many to draw")
     parser.add_argument("--write", action="store_true", help=f"update docs/{PAGE.name}")
     options = parser.parse_args()
