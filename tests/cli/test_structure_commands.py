@@ -89,11 +89,18 @@ def test_every_command_takes_every_structure(onegin, options):
     assert onegin.score("m", data) == pytest.approx(fit["log_likelihood"])
     assert onegin.json("show", "m").items() >= fit["model"].items()
     assert "Structure: " in onegin.run("show", "m").stdout
+    assert " -> " in onegin.run("show", "m", "--dot").stdout
     decoded = onegin.table("decode", "m", data, "--posteriors")
     assert {int(row["state"]) for row in decoded} <= set(range(fit["states"]))
     assert len(onegin.table("sample", "m", "--steps", 20)) == 20
     again = onegin.json("fit", data, "--init", "m")
     assert again["log_likelihood"] == pytest.approx(fit["log_likelihood"], abs=0.01)
+
+
+def test_graph_of_several_chains(onegin):
+    graph = onegin.run("show", EXAMPLES / "appliances.json", "--dot").stdout
+    assert graph.count("subgraph") == 3
+    assert 's5 -> s4 [label="0.25"]' in graph
 
 
 def test_silent_states_in_a_model_file(onegin):
