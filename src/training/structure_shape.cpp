@@ -11,8 +11,6 @@
 namespace onegin::training {
 namespace {
 
-constexpr std::size_t most_chains = 30;
-
 int count_kinds(const StructureShape& shape) {
   const std::initializer_list<bool> asked{
       shape.order != 1,     shape.covariates > 0, shape.durations != Durations::geometric,

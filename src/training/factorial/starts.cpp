@@ -7,6 +7,7 @@
 #include "base/numbers.hpp"
 #include "base/quantile.hpp"
 #include "models/factorial/jumps.hpp"
+#include "models/structures/sizes.hpp"
 #include "onegin/random.hpp"
 #include "training/factorial/jump_sizes.hpp"
 #include "training/factorial/surplus.hpp"
@@ -193,7 +194,6 @@ void redraw(const Matrix& jumps, std::span<JumpSize> sizes, Random& random) {
 
 /// For chains of two states, from the commonest sizes and a few to spare.
 Hmm trusting_start(const Meter& meter, std::size_t chains) {
-  constexpr std::size_t most_chains = 30;
   const std::size_t spare = std::min(1 + chains / 4, most_chains - chains);
   std::vector<JumpSize> sizes = find_jump_sizes(meter.jumps, chains + spare);
   put_in_order(sizes, sizes.size());
@@ -225,10 +225,12 @@ double affordable_starts(const Hmm& model, const Sequences& data) {
   constexpr double fewest = 2;
   constexpr double most = 128;
   constexpr double affordable_entries = 5e7;
+  constexpr double entries_of_a_row = 50;  // What a row costs apart from its transitions.
   if (!model.exact()) return fewest;
   const auto entries = static_cast<double>(model.expansion().transitions.weights().size());
-  return std::clamp(affordable_entries / (entries + 50) / static_cast<double>(data.rows()), fewest,
-                    most);
+  return std::clamp(
+      affordable_entries / (entries + entries_of_a_row) / static_cast<double>(data.rows()), fewest,
+      most);
 }
 
 }  // namespace
@@ -240,13 +242,14 @@ std::vector<Hmm> additive_starts(const Sequences& data, const FitOptions& option
   const EmissionsPtr whole = blank_emissions({{"gaussian"}, Covariance::diagonal}, 1, data);
   // With more than two states, a jump may also be the difference of two effects.
   const std::vector<JumpSize> sizes = find_jump_sizes(meter.jumps, chains * (2 * states - 3));
-  std::vector<Hmm> starts;
-  if (states == 2) starts.push_back(trusting_start(meter, chains).named(options.schema));
-  for (std::size_t index = 0;
-       starts.empty() ||
-       static_cast<double>(starts.size()) < affordable_starts(starts[0], data) * options.effort;
+  const auto varied = [&](std::size_t index) {
+    return varied_start(meter, *whole, sizes, options, states, index);
+  };
+  std::vector starts{states == 2 ? trusting_start(meter, chains).named(options.schema) : varied(0)};
+  const double count = affordable_starts(starts[0], data) * options.effort;
+  for (std::size_t index = states == 2 ? 0 : 1; static_cast<double>(starts.size()) < count;
        ++index) {
-    starts.push_back(varied_start(meter, *whole, sizes, options, states, index));
+    starts.push_back(varied(index));
   }
   return starts;
 }
