@@ -141,13 +141,13 @@ class Links {
   Buffer<double> weights_;
 };
 
-/// The power method. Every array has whole blocks of nodes.
+/// The power method.
 class Walk {
  public:
-  Walk(const Links& links, const RankOptions& options)
+  Walk(const Links& links, std::size_t nodes, const RankOptions& options)
       : links_(links),
         options_(options),
-        shares_(links.blocks() * block_nodes),
+        shares_(nodes),
         teleport_(shares_.size()),
         sent_(shares_.size()),
         arrived_(shares_.size()) {
@@ -176,6 +176,10 @@ class Walk {
     return sum(results);
   }
 
+  std::size_t size_of(std::size_t block) const {
+    return std::min(block_nodes, shares_.size() - block * block_nodes);
+  }
+
   double survey(std::size_t block) {
     double* shares = &shares_[block * block_nodes];
     double* present = &teleport_[block * block_nodes];
@@ -187,7 +191,7 @@ class Walk {
       links_.for_each(other, block,
                       [&](std::size_t, std::size_t target, double) { present[target] = 1; });
     }
-    for (double& share : std::span(shares, block_nodes)) {
+    for (double& share : std::span(shares, size_of(block))) {
       if (share > 0 && !std::isnormal(share))
         fail("the weights of a node's edges sum to {}", share);
       if (share > 0) share = options_.damping / share;
@@ -198,7 +202,8 @@ class Walk {
   /// Returns the rank that leaves along edges.
   double send(std::size_t block) {
     double total = 0;
-    for (std::size_t node = block * block_nodes; node < (block + 1) * block_nodes; ++node) {
+    const std::size_t first = block * block_nodes;
+    for (std::size_t node = first, end = first + size_of(block); node < end; ++node) {
       sent_[node] = ranks_[node] * shares_[node];
       total += shares_[node] > 0 ? ranks_[node] : 0;
     }
@@ -207,8 +212,9 @@ class Walk {
 
   double receive(std::size_t block, double jumping) {
     const std::size_t first = block * block_nodes;
+    const std::size_t size = size_of(block);
     double* arrived = &arrived_[first];
-    for (std::size_t node = 0; node < block_nodes; ++node) {
+    for (std::size_t node = 0; node < size; ++node) {
       arrived[node] = jumping * teleport_[first + node];
     }
     for (std::size_t other = 0; other < links_.blocks(); ++other) {
@@ -218,7 +224,7 @@ class Walk {
       });
     }
     double change = 0;
-    for (std::size_t node = 0; node < block_nodes; ++node) {
+    for (std::size_t node = 0; node < size; ++node) {
       change += std::abs(arrived[node] - std::exchange(ranks_[first + node], arrived[node]));
     }
     return change;
@@ -247,14 +253,12 @@ std::vector<double> pagerank(const Edges& edges, const RankOptions& options) {
   check_weights(edges.weights, "edge");
   check_weights(options.teleport, "node");
   const Links links(edges, nodes, options.threads);
-  Walk walk(links, options);
+  Walk walk(links, nodes, options);
   // Each step shrinks the error by the damping at least, which also bounds it by the step's change.
   for (double error = 2; error > options.tolerance;) {
     error = damping * std::min(error, walk.step() / (1 - damping));
   }
-  std::vector<double> ranks = walk.take();
-  ranks.resize(nodes);
-  return ranks;
+  return walk.take();
 }
 
 }  // namespace onegin
