@@ -91,6 +91,17 @@ void widen(const Surface& surface, std::span<const double> reaches, std::size_t 
   }
 }
 
+/// How many of the first flat values need no bootstrap at their boundary. A few sequences always
+/// leave the start there. With many rows, resampling is dear and adds little to any reach.
+std::size_t described_by_likelihood(const Surface& surface, std::span<const double> reaches,
+                                    bool determined) {
+  constexpr std::size_t many_rows = 10'000;
+  const Estimator& estimator = surface.estimator();
+  const bool all =
+      determined && estimator.data().rows() >= many_rows && std::ranges::count(reaches, 0) == 0;
+  return all ? surface.values().size() : estimator.specification().space().groups().front().end;
+}
+
 /// A free value of which nothing has given any measure may be anywhere in its range.
 void open_undetermined(std::span<const Axis> axes, std::span<Margin> margins) {
   for (const Axis& axis : axes) {
@@ -140,9 +151,9 @@ void add_confidence_intervals(Fit& fit, const Estimator& estimator) {
   std::vector<Margin> margins;
   if (!options.bootstrap) margins = information_margins(surface, options.level);
   const std::vector<double> reaches = reaches_of(surface, options.level);
-  const std::size_t starts = estimator.specification().space().groups().front().end;
-  const bool resample =
-      margins.empty() || (!surface.boundary().empty() && surface.boundary().back().index >= starts);
+  const std::size_t described = described_by_likelihood(surface, reaches, !margins.empty());
+  const bool resample = margins.empty() || (!surface.boundary().empty() &&
+                                            surface.boundary().back().index >= described);
   if (margins.empty()) {
     for (const double value : surface.values()) margins.push_back(fixed_margin(value));
     if (!options.bootstrap) {
@@ -151,8 +162,7 @@ void add_confidence_intervals(Fit& fit, const Estimator& estimator) {
           "and may be too narrow; try fewer states");
     }
   }
-  // A few sequences always leave the start at its boundary, which the likelihood alone describes.
-  widen(surface, reaches, starts, margins);
+  widen(surface, reaches, described, margins);
   Matrix draws;
   if (resample) {
     draws = bootstrap(estimator, fit.model, off_boundary(surface, reaches));
