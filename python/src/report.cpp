@@ -7,7 +7,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "data.hpp"
-#include "io/record.hpp"
+#include "io/model/record.hpp"
 #include "onegin/output.hpp"
 
 namespace onegin::python {

@@ -6,10 +6,10 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "io/excerpt.hpp"
 #include "io/overflow.hpp"
 #include "io/patterns.hpp"
 #include "io/symbol_reader.hpp"
+#include "io/table/excerpt.hpp"
 #include "io/table/table_reader.hpp"
 #include "io/text.hpp"
 

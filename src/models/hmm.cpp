@@ -6,7 +6,7 @@
 #include "base/fail.hpp"
 #include "base/moments.hpp"
 #include "base/numbers.hpp"
-#include "emissions/combinations.hpp"
+#include "emissions/composite/combinations.hpp"
 #include "emissions/estimation.hpp"
 #include "models/factorial/mean_field.hpp"
 #include "models/posed.hpp"

@@ -2,7 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "emissions/stack.hpp"
+#include "emissions/composite/stack.hpp"
 #include "models/silent.hpp"
 #include "onegin/builder.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "onegin/fit.hpp"
-#include "training/checkpoint.hpp"
+#include "training/large/checkpoint.hpp"
 
 namespace onegin::training {
 

@@ -9,9 +9,9 @@
 #include "emissions/estimation.hpp"
 #include "models/structures/registry.hpp"
 #include "onegin/conjugate.hpp"
-#include "training/conditioning.hpp"
+#include "training/checks/conditioning.hpp"
 #include "training/stationary.hpp"
-#include "training/structure_start.hpp"
+#include "training/structure/structure_start.hpp"
 
 namespace onegin::training {
 namespace {

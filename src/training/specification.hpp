@@ -4,7 +4,7 @@
 #include <span>
 
 #include "onegin/fit.hpp"
-#include "training/columns.hpp"
+#include "training/checks/columns.hpp"
 #include "training/parameter_space.hpp"
 
 namespace onegin::training {

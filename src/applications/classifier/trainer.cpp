@@ -9,8 +9,8 @@
 #include "emissions/description.hpp"
 #include "onegin/builder.hpp"
 #include "onegin/random.hpp"
-#include "training/race.hpp"
-#include "training/starts.hpp"
+#include "training/search/race.hpp"
+#include "training/search/starts.hpp"
 
 namespace onegin::classification {
 namespace {

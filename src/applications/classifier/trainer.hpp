@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "applications/classifier/deltas.hpp"
-#include "training/columns.hpp"
+#include "training/checks/columns.hpp"
 #include "training/excerpt.hpp"
 #include "training/monitor.hpp"
 

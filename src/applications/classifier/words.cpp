@@ -4,7 +4,7 @@
 #include "applications/classifier/deltas.hpp"
 #include "applications/classifier/scores.hpp"
 #include "base/fail.hpp"
-#include "emissions/stack.hpp"
+#include "emissions/composite/stack.hpp"
 #include "onegin/builder.hpp"
 #include "training/excerpt.hpp"
 

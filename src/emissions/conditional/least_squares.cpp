@@ -6,7 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/linear_algebra.hpp"
-#include "emissions/normal_blocks.hpp"
+#include "emissions/families/normal_blocks.hpp"
 
 namespace onegin {
 namespace {

@@ -8,7 +8,7 @@
 #include "emissions/conditional/design.hpp"
 #include "emissions/conditional/least_squares.hpp"
 #include "emissions/description.hpp"
-#include "emissions/normal_blocks.hpp"
+#include "emissions/families/normal_blocks.hpp"
 #include "emissions/registry.hpp"
 #include "emissions/slots.hpp"
 #include "onegin/regression.hpp"

@@ -9,7 +9,7 @@
 #include "base/numbers.hpp"
 #include "base/scratch.hpp"
 #include "base/special.hpp"
-#include "emissions/composite.hpp"
+#include "emissions/composite/composite.hpp"
 #include "emissions/estimation.hpp"
 #include "kernels/mixture.hpp"
 

@@ -9,7 +9,7 @@
 #include "base/variates.hpp"
 #include "emissions/conjugate/belief.hpp"
 #include "emissions/conjugate/conjugates.hpp"
-#include "emissions/normal_blocks.hpp"
+#include "emissions/families/normal_blocks.hpp"
 #include "onegin/families.hpp"
 
 namespace onegin {

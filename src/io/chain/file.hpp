@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "io/json.hpp"
+#include "io/model/json.hpp"
 #include "onegin/chain.hpp"
 
 namespace onegin::io {

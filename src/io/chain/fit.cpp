@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 #include "io/chain/file.hpp"
-#include "io/grid.hpp"
+#include "io/summary/grid.hpp"
 #include "io/text.hpp"
 #include "onegin/chain_io.hpp"
 #include "onegin/json.hpp"

@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "io/chain/file.hpp"
-#include "io/dot.hpp"
-#include "io/grid.hpp"
+#include "io/summary/dot.hpp"
+#include "io/summary/grid.hpp"
 #include "io/text.hpp"
 #include "onegin/chain_io.hpp"
 #include "onegin/json.hpp"

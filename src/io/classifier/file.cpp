@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "io/limits.hpp"
-#include "io/model_format.hpp"
-#include "io/model_parts.hpp"
+#include "io/model/model_format.hpp"
+#include "io/model/model_parts.hpp"
 #include "onegin/classifier_io.hpp"
 
 namespace onegin {

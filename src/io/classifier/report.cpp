@@ -6,7 +6,7 @@
 
 #include "base/fail.hpp"
 #include "io/csv_text.hpp"
-#include "io/grid.hpp"
+#include "io/summary/grid.hpp"
 #include "io/text.hpp"
 #include "onegin/classifier_io.hpp"
 #include "onegin/json.hpp"

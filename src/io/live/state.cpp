@@ -2,8 +2,8 @@
 
 #include "base/fail.hpp"
 #include "base/numbers.hpp"
-#include "io/model_format.hpp"
-#include "io/model_parts.hpp"
+#include "io/model/model_format.hpp"
+#include "io/model/model_parts.hpp"
 #include "onegin/json.hpp"
 #include "onegin/streams.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "base/fail.hpp"
 #include "io/csv_text.hpp"
-#include "io/grid.hpp"
+#include "io/summary/grid.hpp"
 #include "io/text.hpp"
 #include "onegin/json.hpp"
 #include "onegin/match_io.hpp"

@@ -3,8 +3,8 @@
 #include <array>
 
 #include "base/dictionary.hpp"
-#include "io/model_format.hpp"
-#include "io/model_parts.hpp"
+#include "io/model/model_format.hpp"
+#include "io/model/model_parts.hpp"
 #include "io/text.hpp"
 #include "onegin/match_io.hpp"
 

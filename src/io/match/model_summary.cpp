@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/grid.hpp"
 #include "io/match/file.hpp"
+#include "io/summary/grid.hpp"
 #include "io/text.hpp"
 #include "onegin/json.hpp"
 #include "onegin/match_io.hpp"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/json.hpp"
+#include "io/model/json.hpp"
 #include "io/source.hpp"
 #include "onegin/profile.hpp"
 

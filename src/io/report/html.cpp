@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "io/model_grid.hpp"
+#include "io/summary/model_grid.hpp"
 #include "io/text.hpp"
 #include "onegin/report.hpp"
 

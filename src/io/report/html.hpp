@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/grid.hpp"
+#include "io/summary/grid.hpp"
 
 // Whatever takes `text` escapes it, and whatever takes `html` does not.
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
-#include "io/model_grid.hpp"
 #include "io/report/html.hpp"
 #include "io/report/style.hpp"
 #include "io/report/svg.hpp"
 #include "io/report/tables.hpp"
+#include "io/summary/model_grid.hpp"
 #include "io/text.hpp"
 #include "onegin/report.hpp"
 

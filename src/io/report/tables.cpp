@@ -6,10 +6,10 @@
 
 #include "base/fail.hpp"
 #include "emissions/description.hpp"
-#include "io/model_grid.hpp"
-#include "io/record.hpp"
+#include "io/model/record.hpp"
 #include "io/report/html.hpp"
 #include "io/report/svg.hpp"
+#include "io/summary/model_grid.hpp"
 #include "io/text.hpp"
 #include "io/views/subject.hpp"
 #include "training/uncertainty/information.hpp"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "emissions/combinations.hpp"
+#include "emissions/composite/combinations.hpp"
 #include "io/csv_text.hpp"
 #include "io/dataset/roles.hpp"
 

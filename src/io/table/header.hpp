@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/excerpt.hpp"
+#include "io/table/excerpt.hpp"
 #include "onegin/dataset.hpp"
 
 namespace onegin::io {

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "applications/tagger/model.hpp"
-#include "io/model_format.hpp"
-#include "io/model_parts.hpp"
+#include "io/model/model_format.hpp"
+#include "io/model/model_parts.hpp"
 #include "io/text.hpp"
 #include "onegin/json.hpp"
 #include "onegin/tagger_io.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/json.hpp"
+#include "io/model/json.hpp"
 #include "onegin/tagger.hpp"
 
 namespace onegin::io {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "applications/tagger/model.hpp"
-#include "io/grid.hpp"
+#include "io/summary/grid.hpp"
 #include "io/text.hpp"
 #include "onegin/json.hpp"
 #include "onegin/tagger_io.hpp"

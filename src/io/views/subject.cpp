@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "base/fail.hpp"
-#include "emissions/combinations.hpp"
+#include "emissions/composite/combinations.hpp"
 #include "io/text.hpp"
 #include "onegin/families.hpp"
 

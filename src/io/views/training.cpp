@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "io/model_grid.hpp"
+#include "io/summary/model_grid.hpp"
 #include "io/views/shapes.hpp"
 #include "io/views/subject.hpp"
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "emissions/slots.hpp"
-#include "io/structure_grid.hpp"
+#include "io/summary/structure_grid.hpp"
 #include "io/views/diagram.hpp"
 #include "io/views/shapes.hpp"
 #include "io/views/subject.hpp"

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "emissions/additive.hpp"
+#include "emissions/composite/additive.hpp"
 #include "onegin/sequences.hpp"
 
 namespace onegin {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
-#include "emissions/combinations.hpp"
+#include "emissions/composite/combinations.hpp"
 #include "models/structures/registry.hpp"
 #include "onegin/families.hpp"
 

@@ -10,7 +10,7 @@
 #include "emissions/blocks.hpp"
 #include "emissions/observed.hpp"
 #include "onegin/families.hpp"
-#include "training/assignment.hpp"
+#include "training/search/assignment.hpp"
 
 namespace onegin::training {
 namespace {

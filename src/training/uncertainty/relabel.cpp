@@ -6,7 +6,7 @@
 #include "emissions/description.hpp"
 #include "onegin/families.hpp"
 #include "training/canonical.hpp"
-#include "training/options.hpp"
+#include "training/checks/options.hpp"
 #include "training/uncertainty/intervals.hpp"
 
 namespace onegin::training {

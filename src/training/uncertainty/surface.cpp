@@ -11,7 +11,7 @@
 #include "models/structures/logistic.hpp"
 #include "onegin/error.hpp"
 #include "training/stationary.hpp"
-#include "training/structure_start.hpp"
+#include "training/structure/structure_start.hpp"
 #include "training/uncertainty/intervals.hpp"
 
 namespace onegin::training {

@@ -5,7 +5,7 @@
 
 #include "base/fail.hpp"
 #include "onegin/random.hpp"
-#include "training/collapse.hpp"
+#include "training/checks/collapse.hpp"
 #include "training/uncertainty/beliefs.hpp"
 #include "training/uncertainty/confidence.hpp"
 #include "training/uncertainty/gibbs.hpp"

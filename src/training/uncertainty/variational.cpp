@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "training/canonical.hpp"
-#include "training/collapse.hpp"
-#include "training/starts.hpp"
+#include "training/checks/collapse.hpp"
+#include "training/search/starts.hpp"
 #include "training/uncertainty/beliefs.hpp"
 
 namespace onegin::training {
