@@ -121,9 +121,9 @@ struct Matching {
 void add_reading(Command& command, Input& input) {
   Command all;
   input.add_options(all);
-  for (Option& option : all.options) {
+  for (const Option& option : all.options) {
     for (const char* name : {"--threads", "-q,--quiet", "--encoding", "--delimiter", "--header"}) {
-      if (option.names == name) command.options.push_back(std::move(option));
+      if (option.names == name) command.options.push_back(option);
     }
   }
 }

@@ -32,8 +32,8 @@ std::string read_text_to_match(const std::string& path, const std::string& encod
 class PairTable {
  public:
   /// With no `columns`, the table must have just two.
-  PairTable(const std::string& path, const std::vector<std::string>& columns = {},
-            ReadOptions options = {});
+  explicit PairTable(const std::string& path, const std::vector<std::string>& columns = {},
+                     ReadOptions options = {});
   PairTable(const PairTable&) = delete;
   PairTable& operator=(const PairTable&) = delete;
 

@@ -103,9 +103,9 @@ nb::tuple learn_pairs(const nb::tuple& firsts, const nb::tuple& seconds, bool wo
 
 }  // namespace
 
-void bind_match(nb::module_& parent) {
-  nb::module_ module = parent.def_submodule("match");
-  nb::class_<PairHmm>(module, "PairHmm")
+void bind_match(nb::module_& module) {
+  nb::module_ match = module.def_submodule("match");
+  nb::class_<PairHmm>(match, "PairHmm")
       .def("__init__",
            [](PairHmm* self, double substitution, double gap, double gap_open, double odds,
               std::size_t alphabet, bool words) {
@@ -122,17 +122,17 @@ void bind_match(nb::module_& parent) {
       .def("summary", [](const PairHmm& model) { return summary(model); })
       .def("to_json", [](const PairHmm& model) { return to_json(model); })
       .def("save", [](const PairHmm& model, const std::string& path) { save(model, path); });
-  module.def("load", load_pair_hmm);
-  module.def("from_json", [](std::string_view text) { return pair_hmm_from_json(text); });
-  module.def("split", [](std::string_view text, bool words) {
+  match.def("load", load_pair_hmm);
+  match.def("from_json", [](std::string_view text) { return pair_hmm_from_json(text); });
+  match.def("split", [](std::string_view text, bool words) {
     return split_symbols(text, tokens_of(words));
   });
-  module.def("draw", [](std::string_view first, std::string_view second, bool words,
-                        std::string_view edits) {
+  match.def("draw", [](std::string_view first, std::string_view second, bool words,
+                       std::string_view edits) {
     return draw_alignment({first, second}, tokens_of(words), edits);
   });
-  module.def("fit", learn_pairs, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg().none());
+  match.def("fit", learn_pairs, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+            nb::arg().none());
 }
 
 }  // namespace onegin::python

@@ -135,17 +135,19 @@ FullTable full_table(const Definition& model, const std::string& first, const st
   constexpr double never = -std::numeric_limits<double>::infinity();
   FullTable table(first.size() + 1, {second.size() + 1, {never, never, never}});
   table[0][0][0] = 0;
+  const auto leaving = [&](const std::array<double, 3>& cell, std::size_t to) {
+    const auto by = [&](std::size_t from) {
+      return cell[from] + (backward ? model.move(to, from) : model.move(from, to));
+    };
+    return add(add(by(0), by(1)), by(2));
+  };
   for (std::size_t row = 0; row <= first.size(); ++row) {
     for (std::size_t column = 0; column <= second.size(); ++column) {
       for (std::size_t to = 0; to < 3; ++to) {
         const std::size_t next_row = row + (to == 2 ? 0 : 1);
         const std::size_t next_column = column + (to == 1 ? 0 : 1);
         if (next_row > first.size() || next_column > second.size()) continue;
-        double sum = never;
-        for (std::size_t from = 0; from < 3; ++from) {
-          sum = add(sum, table[row][column][from] +
-                             (backward ? model.move(to, from) : model.move(from, to)));
-        }
+        const double sum = leaving(table[row][column], to);
         table[next_row][next_column][to] = sum + model.emit(to, first[row], second[column]);
       }
     }

@@ -101,7 +101,7 @@ class EditTable {
       std::vector<Frontier> checkpoints;
       Frontier frontier;
       if (pass(frontier, goal, checkpoints)) {
-        return {{rows, columns, frontier.costs.back() + columns - frontier.last()},
+        return {Goal{rows, columns, frontier.costs.back() + columns - frontier.last()},
                 std::move(checkpoints)};
       }
       Index best = rows + columns;
