@@ -1,6 +1,8 @@
 #include "kernels/edit_lanes.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <tuple>
 
 #include "base/scratch.hpp"
 #include "kernels/dispatch.hpp"
@@ -22,19 +24,49 @@ using ByteRow = std::uint8_t[byte_lanes];
 constexpr std::uint8_t text_end = 255;
 constexpr std::size_t rows_at_once = 4;
 
-/// A short text in each lane, and a position in each row.
-struct TextLanes {
-  explicit TextLanes(std::size_t longest) : longest(longest), bytes(longest + rows_at_once) {}
+/// The bytes among which a vector interleaves.
+constexpr std::size_t block_size = std::min<std::size_t>(byte_lanes, 16);
 
-  /// Fills the lane up to the longest text, so that the loop's end is always foreseen.
-  HWY_INLINE void set(std::size_t lane, std::string_view text) const {
-    const char* letters = text.empty() ? " " : text.data();
-    const std::size_t last = std::max<std::size_t>(text.size(), 1) - 1;
-    ByteRow* const rows = bytes.data();
-    for (std::size_t row = 0, end = longest; row < end; ++row) {
-      rows[row][lane] = letters[std::min(row, last)];
+/// Transposes each square that this many rows make with one of their blocks.
+HWY_INLINE void transpose_blocks([[maybe_unused]] ByteRow* rows) {
+#if HWY_TARGET != HWY_SCALAR
+  hn::Vec<decltype(byte_tag)> square[2][block_size];
+  ONEGIN_UNROLL
+  for (std::size_t row = 0; row < block_size; ++row) square[0][row] = hn::Load(byte_tag, rows[row]);
+  ONEGIN_UNROLL
+  for (std::size_t round = 0; round < 4; ++round) {
+    const auto& from = square[round % 2];
+    auto& to = square[1 - round % 2];
+    ONEGIN_UNROLL
+    for (std::size_t row = 0; row < block_size / 2; ++row) {
+      to[2 * row] = hn::InterleaveLower(byte_tag, from[row], from[row + block_size / 2]);
+      to[2 * row + 1] = hn::InterleaveUpper(byte_tag, from[row], from[row + block_size / 2]);
     }
-    rows[text.size()][lane] = text_end;
+  }
+  ONEGIN_UNROLL
+  for (std::size_t row = 0; row < block_size; ++row) hn::Store(square[0][row], byte_tag, rows[row]);
+#endif
+}
+
+/// A short text in each lane, and a position in each row. What follows a text's end is arbitrary.
+struct TextLanes {
+  TextLanes(std::span<const std::string_view> texts, std::size_t longest)
+      : longest(longest), bytes(longest + 16) {
+    const std::size_t stride = (longest / block_size + 1) * block_size;
+    const Scratch<char> padded(byte_lanes * stride);
+    for (std::size_t lane = 0; lane < texts.size(); ++lane) {
+      char* const line = &padded[lane * stride];
+      *std::copy(texts[lane].begin(), texts[lane].end(), line) = static_cast<char>(text_end);
+    }
+    for (std::size_t row = 0; row < stride; row += block_size) {
+      ByteRow* const rows = &bytes[row];
+      const char* const pieces = &padded[row];
+      for (std::size_t lane = 0; lane < byte_lanes; ++lane) {
+        std::memcpy(&rows[lane % block_size][lane / block_size * block_size],
+                    pieces + lane * stride, block_size);
+      }
+      transpose_blocks(rows);
+    }
   }
 
   std::size_t longest;
@@ -136,18 +168,16 @@ void match_short(const std::pair<std::string_view, std::string_view>* pairs,
                  std::span<const std::uint16_t> order, double* distances, std::string* edits) {
   for (std::size_t begin = 0; begin < order.size(); begin += byte_lanes) {
     const auto group = order.subspan(begin, std::min(byte_lanes, order.size() - begin));
+    std::string_view texts[2][byte_lanes];
     std::size_t rows = 0;
     std::size_t columns = 0;
-    for (const std::size_t pair : group) {
-      rows = std::max(rows, pairs[pair].first.size());
-      columns = std::max(columns, pairs[pair].second.size());
-    }
-    const TextLanes firsts(rows);
-    const TextLanes seconds(columns);
     for (std::size_t lane = 0; lane < group.size(); ++lane) {
-      firsts.set(lane, pairs[group[lane]].first);
-      seconds.set(lane, pairs[group[lane]].second);
+      std::tie(texts[0][lane], texts[1][lane]) = pairs[group[lane]];
+      rows = std::max(rows, texts[0][lane].size());
+      columns = std::max(columns, texts[1][lane].size());
     }
+    const TextLanes firsts(texts[0], rows);
+    const TextLanes seconds(texts[1], columns);
     const Savings savings(firsts, seconds, edits != nullptr);
     if (edits == nullptr) savings.add_up(seconds);
     for (std::size_t lane = 0; lane < group.size(); ++lane) {
