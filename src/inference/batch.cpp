@@ -84,6 +84,25 @@ void Batch::accumulate(std::size_t step, std::size_t count, double* posteriors,
   problem_.evidence.accumulate(block, dealt.data(), statistics);
 }
 
+// A lone leg's steps are dealt out over the lanes, as far as they fill them.
+void Batch::count_moves(kernels::Pairs pairs, double* counts) const {
+  const kernels::Operator& lists =
+      problem_.transitions.operators().listed(arithmetic_, Direction::forward);
+  if (const std::size_t dealt = pairs.steps / lanes * lanes; width() == 1 && dealt > 0) {
+    const Scratch<> leaving(dealt * stride());
+    const Scratch<> arriving(dealt * stride());
+    const kernels::Block block = deal(0, dealt);
+    kernels::gather({pairs.leaving, ValueType::float64, dealt, stride()}, block, leaving.data());
+    kernels::gather({pairs.arriving, ValueType::float64, dealt, stride()}, block, arriving.data());
+    kernels::count_listed({arithmetic_, lanes, block.tiles, leaving.data(), arriving.data()}, lists,
+                          counts);
+    pairs.steps -= dealt;
+    pairs.leaving += dealt * stride();
+    pairs.arriving += dealt * stride();
+  }
+  if (pairs.steps > 0) kernels::count_listed(pairs, lists, counts);
+}
+
 void Batch::write(std::size_t step, std::size_t count, const double* probabilities,
                   double* out) const {
   const std::span<const std::size_t> reported = problem_.reported;

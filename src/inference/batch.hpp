@@ -5,6 +5,7 @@
 
 #include "inference/inference.hpp"
 #include "inference/operators.hpp"
+#include "kernels/join.hpp"
 
 namespace onegin::inference {
 
@@ -60,6 +61,8 @@ class Batch {
   /// more step.
   void accumulate(std::size_t step, std::size_t count, double* posteriors,
                   std::span<double> statistics) const;
+  /// Adds the expected count of each of the transitions.
+  void count_moves(kernels::Pairs pairs, double* counts) const;
   /// Copies their probabilities to each leg's own rows of `out`, pooled as the problem reports
   /// them.
   void write(std::size_t step, std::size_t count, const double* probabilities, double* out) const;

@@ -30,8 +30,7 @@ void Tally::add(const Batch& batch, std::size_t first, const kernels::Pairs& pai
     if (products_.empty()) products_.assign(states * kernels::dense_count_stride(states), 0);
     kernels::count_dense(pairs, states, products_.data());
   } else {
-    kernels::count_listed(pairs, operators.listed(pairs.arithmetic, Direction::forward),
-                          statistics_.transitions.data());
+    batch.count_moves(pairs, statistics_.transitions.data());
   }
 }
 

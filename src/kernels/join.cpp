@@ -94,6 +94,7 @@ void join_as(const Join& block, double* posteriors) {
   using Walk = StateVectors<Width>;
   const Walk states{block.states * Width};
   const std::size_t plane = block.nodes * Width;
+  const std::size_t stride = (IsWide ? 2 : 1) * plane;
   const std::size_t steps = block.steps;
   const PerStep<double> backwards = block.backward;
   const Scratch<> products(states.end + vector_size);
@@ -107,6 +108,11 @@ void join_as(const Join& block, double* posteriors) {
     double* out = posteriors + lane;
     Vector now = splat(0);
     for (std::size_t step = 0; step < steps; ++step) {
+      if constexpr (Width == 1) {
+        // The block before is next, and a lone leg's has long gone from the cache.
+        for (std::size_t at = 0; at < stride; at += panel_size)
+          __builtin_prefetch(forward + at - steps * stride);
+      }
       const auto [top, total] =
           multiply<IsWide>(states, plane, forward, backwards[step] + lane, products.data());
       const Vector share = hn::IfThenElseZero(hn::Gt(total, splat(0)), hn::Div(weights, total));
@@ -117,7 +123,7 @@ void join_as(const Join& block, double* posteriors) {
         states.put(hn::IfThenZeroElse(hn::Lt(posterior, least), posterior), out, at);
       }
       if (block.wants_pairs) rescale<IsWide, Width>(forward, plane, pair_share, top);
-      forward += (IsWide ? 2 : 1) * plane;
+      forward += stride;
       out += states.end;
       now = hn::Add(now, splat(1));
     }
