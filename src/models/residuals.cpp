@@ -24,16 +24,19 @@ double normal_score(double probability) {
 }
 
 /// Where `value` stands among what the states emit in those proportions. `place`, from 0 to 1,
-/// picks a point of the step that the distribution function takes at it.
+/// picks a point of the step that the distribution function may take at a whole number.
 double residual(const Emissions& emissions, std::span<const double> proportions, std::size_t column,
                 double value, double place) {
   if (std::isnan(value)) return value;
-  const double just_below = std::nextafter(value, -infinity);
+  const bool whole = value == std::floor(value);
   double probability = 0;
   for (std::size_t state = 0; state < proportions.size(); ++state) {
     if (proportions[state] < least_tail * least_tail) continue;
-    probability += proportions[state] * std::lerp(emissions.cdf(state, column, just_below),
-                                                  emissions.cdf(state, column, value), place);
+    double level = emissions.cdf(state, column, value);
+    if (whole)
+      level =
+          std::lerp(emissions.cdf(state, column, std::nextafter(value, -infinity)), level, place);
+    probability += proportions[state] * level;
   }
   return normal_score(probability);
 }
