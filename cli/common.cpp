@@ -67,6 +67,10 @@ Options file_options(ReadOptions& reading, Choices& choices) {
 
 }  // namespace
 
+void warn(const std::string& warning) {
+  std::fprintf(stderr, "onegin: warning: %s\n", warning.c_str());
+}
+
 Option model_argument(std::string& path) { return text("MODEL", "FILE", path, "A model file"); }
 
 Option output_option(std::string& path) {
@@ -116,8 +120,7 @@ Dataset Input::read() const { return Dataset(read_table(paths, choices, reading)
 
 void Input::warn(std::span<const std::string> warnings) const {
   if (quiet) return;
-  for (const std::string& warning : warnings)
-    std::fprintf(stderr, "onegin: warning: %s\n", warning.c_str());
+  for (const std::string& warning : warnings) cli::warn(warning);
 }
 
 Matrix read_given(const Hmm& model, const std::string& path) {

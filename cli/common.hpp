@@ -12,6 +12,9 @@
 
 namespace onegin::cli {
 
+/// On standard error.
+void warn(const std::string& warning);
+
 Option model_argument(std::string& path);
 /// `-o`, for a result that goes to standard output by default.
 Option output_option(std::string& path);

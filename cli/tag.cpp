@@ -26,6 +26,7 @@ struct Tagging {
     std::vector<Sentence> sentences;
     for (const std::string& file : training_paths) {
       std::vector<Sentence> more = read_tagged(file, corpus);
+      for (const std::string& warning : corpus_warnings(more)) warn(file, warning);
       std::move(more.begin(), more.end(), std::back_inserter(sentences));
     }
     const Tagger tagger = Tagger::train(sentences);
@@ -43,6 +44,13 @@ struct Tagging {
   void evaluate() const {
     const TagAccuracy result = accuracy(load(), path, corpus, execution);
     write_file("-", json ? to_json(result) : summary(result));
+    if (result.all().words > 0 && result.all().fraction() < 0.1) {
+      warn(path, "hardly a tag is right; is it another set of tags, or the wrong column?");
+    }
+  }
+
+  void warn(const std::string& file, const std::string& warning) const {
+    if (!quiet) cli::warn((file == "-" ? "standard input" : file) + ": " + warning);
   }
 
   Tagger load() const {
@@ -54,7 +62,7 @@ struct Tagging {
   /// `command` with the options that all three have.
   Command completed(Command command) {
     command.add("Options", {count("--threads", execution.threads, 0, "By default all usable cores"),
-                            flag("-q,--quiet", quiet, "No summary of training")});
+                            flag("-q,--quiet", quiet, "No summary of training and no warnings")});
     command.add("Files", {choice<CorpusFormat>("--format", "automatic|tsv|conllu|text",
                                                corpus.format, "text has a sentence on each line"),
                           choice<TagColumn>("--column", "upos|xpos", corpus.column,

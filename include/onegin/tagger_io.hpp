@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,9 @@ struct CorpusOptions {
 
 /// Throws Error at a word without a tag.
 std::vector<Sentence> read_tagged(const std::string& path, const CorpusOptions& options = {});
+
+/// Signs that a training text is not laid out as meant: swapped columns, a header, no sentences.
+std::vector<std::string> corpus_warnings(std::span<const Sentence> sentences);
 
 /// Tags a file of any size, whose own tags are ignored. It writes word, TAB and tag with a blank
 /// line after each sentence or, if `conllu`, CoNLL-U. That keeps all else of an input in CoNLL-U.

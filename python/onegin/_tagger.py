@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ._arguments import choice, count
 from ._core import tagging
+from ._data import warn_about
 from ._errors import Error
 
 TaggedSentences = Iterable[Iterable[tuple[str, str]]]
@@ -38,7 +39,9 @@ class Tagger:
     @classmethod
     def train(cls, sentences: TaggedSentences) -> Tagger:
         """Learns from lists of (word, tag), as `read_tagged` and NLTK's corpora give them."""
-        return cls(tagging.train(_unzipped(sentences)))
+        native, warnings = tagging.train(_unzipped(sentences))
+        warn_about(warnings)
+        return cls(native)
 
     @property
     def tags(self) -> list[str]:

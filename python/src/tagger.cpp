@@ -27,6 +27,11 @@ WordsAndTags read_pairs(const std::string& path, CorpusFormat format, TagColumn 
   return pairs;
 }
 
+auto train_with_warnings(WordsAndTags pairs) {
+  const std::vector<Sentence> sentences = sentences_of(std::move(pairs));
+  return std::tuple{Tagger::train(sentences), corpus_warnings(sentences)};
+}
+
 std::vector<Texts> tag_all(const Tagger& tagger, std::vector<Texts> texts, unsigned threads) {
   std::vector<Sentence> sentences;
   for (Texts& words : texts) sentences.push_back({std::move(words)});
@@ -65,9 +70,7 @@ void bind_tagger(nb::module_& module) {
       .def("summary", nb::overload_cast<const Tagger&>(summary))
       .def("to_json", nb::overload_cast<const Tagger&>(to_json), released)
       .def("save", nb::overload_cast<const Tagger&, const std::string&>(save), released);
-  tagging.def(
-      "train", [](WordsAndTags pairs) { return Tagger::train(sentences_of(std::move(pairs))); },
-      released);
+  tagging.def("train", train_with_warnings, released);
   tagging.def("read", read_pairs, released);
   tagging.def("load", load_tagger, released);
   tagging.def(

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 
 import pytest
 
@@ -149,3 +150,22 @@ def test_english_is_tagged_better_than_by_nltk(onegin, reference):
     assert (result["words"], result["unknown_words"]) == (25094, 2292)
     assert result["accuracy"] > 0.95
     assert onegin.json("tag", "evaluate", "english.json", folder / "sample.conllu")["words"] == 2368
+
+
+@pytest.mark.parametrize(
+    ("spoil", "warning"),
+    [
+        (lambda text: re.sub(r"(.*)\t(.*)", r"\2\t\1", text), "more different tags than words"),
+        (lambda text: "Word\tPOS\n" + text, '"Word" is taken for a word with the tag "POS"'),
+        (lambda text: text.replace("\n\n", "\n") * 20, "words are one sentence"),
+    ],
+)
+def test_a_misread_layout_draws_a_warning(onegin, examples, spoil, warning):
+    text = (examples / "tagged.tsv").read_text()
+    assert onegin.run("tag", "train", onegin.write("in", text)).stderr == ""
+    assert warning in onegin.run("tag", "train", onegin.write("in", spoil(text))).stderr
+
+
+def test_another_set_of_tags_draws_a_warning(onegin, tagger):
+    result = onegin.run("tag", "evaluate", tagger, "-", input="She\tPRP\nread\tVBD\n")
+    assert "standard input: hardly a tag is right" in result.stderr

@@ -148,3 +148,8 @@ def test_mistaken_arguments_are_explained():
     ]:
         with pytest.raises(onegin.Error, match=message):
             call()
+
+
+def test_swapped_pairs_draw_a_warning():
+    with pytest.warns(UserWarning, match="more different tags than words"):
+        onegin.Tagger.train([[("NOUN", "dogs"), ("NOUN", "cats"), ("NOUN", "mice")]])

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/dictionary.hpp"
 #include "io/tagger/reader.hpp"
+#include "io/text.hpp"
 #include "onegin/tagger_io.hpp"
 
 namespace onegin {
@@ -48,6 +50,29 @@ std::string in_frame(const Passage& passage) {
   return text.append(passage.frame, done);
 }
 
+/// Whether the first word is called as a column of words is, and no other has its tag.
+bool begins_with_header(std::span<const Sentence> sentences) {
+  const auto& [words, tags] = sentences.front();
+  if (words.empty() || tags.empty()) return false;
+  const std::string name = io::name_key(words[0]);
+  if (!name.starts_with("word") && !name.starts_with("token") && name != "form" && name != "text")
+    return false;
+  std::ptrdiff_t uses = 0;
+  for (const Sentence& sentence : sentences) uses += std::ranges::count(sentence.tags, tags[0]);
+  return uses == 1;
+}
+
+bool has_far_more_tags_than_words(std::span<const Sentence> sentences) {
+  constexpr std::size_t enough_sentences = 1000;
+  Dictionary words;
+  Dictionary tags;
+  for (const Sentence& sentence : sentences.first(std::min(sentences.size(), enough_sentences))) {
+    for (const std::string& word : sentence.words) words.add(word);
+    for (const std::string& tag : sentence.tags) tags.add(tag);
+  }
+  return tags.texts().size() > 2 * words.texts().size();
+}
+
 }  // namespace
 
 std::vector<Sentence> read_tagged(const std::string& path, const CorpusOptions& options) {
@@ -56,6 +81,27 @@ std::vector<Sentence> read_tagged(const std::string& path, const CorpusOptions& 
   for (Passage passage; reader.next(passage);)
     std::move(passage.sentences.begin(), passage.sentences.end(), std::back_inserter(sentences));
   return sentences;
+}
+
+std::vector<std::string> corpus_warnings(std::span<const Sentence> sentences) {
+  constexpr std::size_t longest_sentence = 1000;
+  std::vector<std::string> warnings;
+  if (sentences.empty()) return warnings;
+  const auto& [words, tags] = sentences.front();
+  if (has_far_more_tags_than_words(sentences)) {
+    warnings.emplace_back(
+        "there are far more different tags than words; the word comes first, and then its tag");
+  }
+  if (begins_with_header(sentences)) {
+    warnings.push_back(
+        fmt::format("{} is taken for a word with the tag {}; if that is a header, remove it",
+                    io::in_quotes(words[0]), io::in_quotes(tags[0])));
+  }
+  if (sentences.size() == 1 && words.size() > longest_sentence) {
+    warnings.push_back(fmt::format(
+        "all {} words are one sentence; in a file, a blank line ends each", words.size()));
+  }
+  return warnings;
 }
 
 void write_tagged(Output& output, const Tagger& tagger, const std::string& path,
