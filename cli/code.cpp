@@ -61,11 +61,11 @@ struct Coding {
       throw UsageError("--crossover is for bits, and --soft and --sigma are for real values");
     if ((crossover || sigma) && !posteriors)
       throw UsageError("--crossover and --sigma matter only to --posteriors");
-    if (!posteriors) return write_decoded(output, code, signal);
+    if (!posteriors) return run.warn(write_decoded(output, code, signal));
     if (sigma) signal.soft = true;
     if (!signal.soft && !crossover)
       throw UsageError("--posteriors needs --crossover for bits, or --soft for real values");
-    write_posteriors(output, code, signal, sigma ? sigma : crossover, run.execution());
+    run.warn(write_posteriors(output, code, signal, sigma ? sigma : crossover, run.execution()));
   }
 
   void simulate(Output& output, const ConvolutionalCode& code) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "onegin/code.hpp"
 #include "onegin/output.hpp"
@@ -22,12 +23,14 @@ struct Signal {
 
 /// A line of bits for each message.
 void write_encoded(Output& output, const ConvolutionalCode& code, const Signal& messages);
-/// The same, for a stream of any length.
-void write_decoded(Output& output, const ConvolutionalCode& code, const Signal& received);
+/// The same, for a stream of any length. Returns warnings, as the next does.
+std::vector<std::string> write_decoded(Output& output, const ConvolutionalCode& code,
+                                       const Signal& received);
 /// CSV with a row for each bit. `noise` is the crossover probability of bits, or the standard
 /// deviation of soft values; without it they are log-odds.
-void write_posteriors(Output& output, const ConvolutionalCode& code, const Signal& received,
-                      std::optional<double> noise, Execution execution = {});
+std::vector<std::string> write_posteriors(Output& output, const ConvolutionalCode& code,
+                                          const Signal& received, std::optional<double> noise,
+                                          Execution execution = {});
 /// CSV with a row for `trial` at each of the levels.
 void write_error_rates(Output& output, const ConvolutionalCode& code, CodeTrial trial,
                        std::span<const double> levels, Execution execution = {});

@@ -79,3 +79,10 @@ def test_a_catastrophic_code_gets_a_warning(onegin):
 )
 def test_mistakes_are_explained(onegin, text, options, status, message):
     assert message in onegin.error("code", "decode", "-", *options, input=text, status=status)
+
+
+@pytest.mark.parametrize("options", [[], ["--posteriors"]])
+def test_bits_given_as_soft_values_draw_a_warning(onegin, options):
+    decode = ["code", "decode", "-", "--soft", "--polynomials", "7,5", *options]
+    assert "no soft value is negative" in onegin.run(*decode, input="1 1 1 0 1 1").stderr
+    assert onegin.run(*decode, input="-1 -1 -1 1 -1 -1").stderr == ""

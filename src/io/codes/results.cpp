@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <limits>
 
 #include "base/fail.hpp"
@@ -11,25 +12,32 @@ namespace {
 using Values = std::span<const double>;
 
 /// Calls `take` with the values of each frame, a part at a time, and then `end`. A frame has
-/// `tail` more steps than its message, and `width` values for each.
+/// `tail` more steps than its message, and `width` values for each. Returns warnings.
 template <class Take, class End>
-void for_each_frame(const Signal& signal, std::size_t tail, std::size_t width, Take take, End end) {
+std::vector<std::string> for_each_frame(const Signal& signal, std::size_t tail, std::size_t width,
+                                        Take take, End end) {
   constexpr std::size_t endless = std::numeric_limits<std::size_t>::max();
   if (signal.frame > endless / width - tail) fail("a frame of {} bits is too long", signal.frame);
   const std::size_t size = signal.frame == 0 ? endless : (signal.frame + tail) * width;
   io::SignalReader reader(signal);
   if (reader.ended()) fail("{} holds no {}", reader.name(), signal.soft ? "values" : "bits");
+  bool only_zeros = signal.soft;
   for (std::size_t frame = 1; !reader.ended(); ++frame) {
     std::size_t read = 0;
     while (read < size && !reader.ended()) {
       const Values values = reader.take(size - read);
       take(values);
+      only_zeros = only_zeros && *std::ranges::min_element(values) >= 0;
       read += values.size();
     }
     if (signal.frame > 0 && read < size)
       fail("{} ends after {} of the {} values of frame {}", reader.name(), read, size, frame);
     end();
   }
+  if (!only_zeros) return {};
+  return {reader.name() +
+          ": no soft value is negative, so all stand for 0; leave out --soft for bits, and centre "
+          "other values on zero"};
 }
 
 void append_signs(Bits& bits, Values values) {
@@ -62,7 +70,8 @@ void write_encoded(Output& output, const ConvolutionalCode& code, const Signal& 
   output.write(text);
 }
 
-void write_decoded(Output& output, const ConvolutionalCode& code, const Signal& received) {
+std::vector<std::string> write_decoded(Output& output, const ConvolutionalCode& code,
+                                       const Signal& received) {
   CodeDecoder decoder(code);
   Bits settled;
   std::string text;
@@ -71,20 +80,22 @@ void write_decoded(Output& output, const ConvolutionalCode& code, const Signal& 
     append_bits(text, std::exchange(settled, {}));
     io::write_if_full(output, text);
   };
-  for_each_frame(received, code.tail(), code.outputs(), take, [&] {
+  auto warnings = for_each_frame(received, code.tail(), code.outputs(), take, [&] {
     decoder.finish(settled);
     append_bits(text, std::exchange(settled, {}));
     text += '\n';
   });
   output.write(text);
+  return warnings;
 }
 
-void write_posteriors(Output& output, const ConvolutionalCode& code, const Signal& received,
-                      std::optional<double> noise, Execution execution) {
+std::vector<std::string> write_posteriors(Output& output, const ConvolutionalCode& code,
+                                          const Signal& received, std::optional<double> noise,
+                                          Execution execution) {
   std::vector<double> frame;
   std::string text = "bit,p_0,p_1\n";
   const auto take = [&](Values values) { frame.insert(frame.end(), values.begin(), values.end()); };
-  for_each_frame(received, code.tail(), code.outputs(), take, [&] {
+  auto warnings = for_each_frame(received, code.tail(), code.outputs(), take, [&] {
     const Matrix bits =
         code.posteriors(log_odds_of(std::exchange(frame, {}), received.soft, noise), execution);
     for (std::size_t row = 0; row < bits.rows(); ++row) {
@@ -95,6 +106,7 @@ void write_posteriors(Output& output, const ConvolutionalCode& code, const Signa
     }
   });
   output.write(text);
+  return warnings;
 }
 
 void write_error_rates(Output& output, const ConvolutionalCode& code, CodeTrial trial,
