@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "command.hpp"
 #include "onegin/output.hpp"
@@ -40,7 +41,31 @@ void declare(CLI::App& app, const Command& command) {
   app.require_subcommand(0, 1);
 }
 
+/// What was typed for those of these options that the command has.
+std::vector<std::string> values_of(const CLI::App& app, std::initializer_list<const char*> names) {
+  std::vector<std::string> values;
+  for (const char* name : names) {
+    if (const CLI::Option* option = app.get_option_no_throw(name))
+      values.insert(values.end(), option->results().begin(), option->results().end());
+  }
+  return values;
+}
+
+/// A model may be replaced by its successor, but data cannot be made again.
+void protect_data(const CLI::App& app) {
+  for (const std::string& output : values_of(app, {"--output", "--report"})) {
+    std::error_code absent;
+    if (output == "-" || !std::filesystem::is_regular_file(output, absent)) continue;
+    for (const std::string& data :
+         values_of(app, {"DATA", "FASTA", "ALIGNMENT", "FIRST", "SECOND"})) {
+      if (std::filesystem::equivalent(output, data, absent))
+        throw UsageError("writing " + output + " would replace the data; name another file");
+    }
+  }
+}
+
 void run(const CLI::App& app, const Command& command) {
+  protect_data(app);
   if (command.run) return command.run();
   for (const Command& inner : command.commands) {
     if (app.got_subcommand(inner.name)) return run(*app.get_subcommand(inner.name), inner);

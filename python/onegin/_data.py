@@ -22,6 +22,7 @@ Data = Any
 """An array of T or T x D values, a list of such arrays, a string, a frame or a file's path."""
 
 FILE_SUFFIXES = (".csv", ".tsv", ".txt", ".fa", ".fasta", ".gz")
+NEWEST_FIRST = "the index runs newest first, but the rows keep their order; give time=data.index"
 
 
 class DataOptions(TypedDict, total=False):
@@ -61,6 +62,8 @@ class Source:
         self.lengths = None if lengths is None else integers(lengths, "lengths", 0, np.int64)
         self.values: Any = data
         self.model = model
+        if _runs_newest_first(data) and not ("time" in options or (model and model.schema.time)):
+            warn_about([NEWEST_FIRST])
         if is_path(data):
             self.values = os.fspath(data)
         elif _is_list_of_sequences(data, None if model is None else model.columns):
@@ -203,6 +206,13 @@ def warn_about(messages: list[str]) -> None:
         level, frame = level + 1, frame.f_back
     for message in messages:
         warnings.warn(message, stacklevel=level)
+
+
+def _runs_newest_first(data: Data) -> bool:
+    """Whether pandas data have an index of falling dates."""
+    if not hasattr(data, "iloc") or data.index.inferred_type not in ("datetime64", "period"):
+        return False
+    return bool(data.index.is_monotonic_decreasing and not data.index.is_monotonic_increasing)
 
 
 def _is_list_of_sequences(data: Data, width: int | None) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from . import _core
 from ._arguments import Floats, choice, count, floats, integers, names
 from ._data import Data, DataOptions, Source
+from ._emissions import Emissions
 from ._errors import Error
 from ._hmm import HMM
 from ._progress import Progress, ProgressBar
@@ -193,6 +194,8 @@ def fit(
     """
     if init is not None and not isinstance(init, HMM):
         raise Error(f"init must be a onegin.HMM, not {type(init)}")
+    if init is not None and family is not None:
+        _check_family(family, init)
     options = _core.FitOptions()
     options.states = _state_range(states)
     options.criterion = choice(_core.Criterion, criterion, "criterion")
@@ -259,6 +262,21 @@ def _state_range(states: int | range | tuple[int, int] | None) -> _core.StateRan
     if len(ends) != 2:
         raise Error(f"states is {states!r}; give a number, a range in steps of 1, or (least, most)")
     return _core.StateRange(*(count(end, "states", 1) for end in ends))
+
+
+def _check_family(family: Family, init: HMM) -> None:
+    """The families are those of `init`, which `family` may only repeat."""
+    emissions = init.emissions
+    own = _families_in(emissions._description) if isinstance(emissions, Emissions) else set()
+    for name in names(family.values() if isinstance(family, Mapping) else family or ()):
+        if name and name.partition(":")[0] not in own:
+            raise Error(f'init has no "{name}" emissions; leave out family, or init')
+
+
+def _families_in(description: _core.Description) -> set[str]:
+    plain = {"regression": "gaussian", "additive": "gaussian", "lagged-categorical": "categorical"}
+    own = plain.get(description.family, description.family)
+    return {own}.union(*map(_families_in, description.parts))
 
 
 def _needs_no_table(source: Source, family: Family, init: HMM | None) -> bool:

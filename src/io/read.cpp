@@ -45,8 +45,10 @@ Format format_for_model(const Schema& model, std::string_view first_line) {
 
 Format detect_format(io::Source& source, const Choices& choices, const ReadOptions& options) {
   if (options.format) return *options.format;
+  // A classifier looks for its column of classes, which running text lacks.
+  const bool model_decides = choices.model && choices.model->format == Format::table;
   const bool names_columns = !choices.columns.empty() || !choices.time.empty() ||
-                             !choices.labels.empty() ||
+                             (!choices.labels.empty() && !model_decides) ||
                              (!choices.by.empty() && choices.by != "line");
   if (has_extension(source.name(), {".csv", ".tsv"}) || names_columns || options.delimiter != 0 ||
       options.header) {

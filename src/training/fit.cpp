@@ -200,6 +200,12 @@ Fit fit_in_full(const Sequences& data, const Corpus* corpus, const FitOptions& o
   for (std::string& warning : missing_input_warnings(*best.model.emissions(), data)) {
     best.warnings.push_back(std::move(warning));
   }
+  const EmissionShape& asked = options.emissions;
+  if (options.init &&
+      (asked.covariance != Covariance::full || asked.mixtures > 1 || asked.lags > 0)) {
+    best.warnings.emplace_back(
+        "the emissions keep the shape of init, so covariance, mixtures and lags have no effect");
+  }
   if (wants_uncertainty(options)) {
     const std::vector<Hmm> shape(best.model.structure() ? 1 : 0, best.model);
     const Specification specification(data, options, best.model.states(), columns, shape);

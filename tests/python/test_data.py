@@ -189,3 +189,13 @@ def test_a_bad_value_is_located(counts):
 def test_a_misspelt_keyword_is_refused(counts):
     with pytest.raises(TypeError, match="lenghts"):
         counts.log_likelihood(COUNTS, lenghts=[4, 4])
+
+
+def test_an_index_that_runs_newest_first_draws_a_warning():
+    model = onegin.HMM([1, 0], [[0.9, 0.1], [0.1, 0.9]], onegin.Poisson([[2], [9]]))
+    series = pd.Series([1, 2, 9, 8], index=pd.date_range("2025-01-01", periods=4))
+    newest_first = series.iloc[::-1]
+    with pytest.warns(UserWarning, match="give time=data.index"):
+        model.log_likelihood(newest_first)
+    mended = model.log_likelihood(newest_first, time=newest_first.index)
+    assert mended == model.log_likelihood(series)

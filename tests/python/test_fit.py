@@ -147,3 +147,13 @@ def test_bad_options_are_explained(options, message):
 def test_a_search_too_large_to_hold_is_refused():
     with pytest.raises(onegin.Error, match="too many to search for"):
         onegin.fit(np.array([0, 1, 2, 3_000_000]), states=2, family="categorical")
+
+
+def test_family_may_only_repeat_that_of_init():
+    init = onegin.HMM([0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]], onegin.Poisson([[2], [9]]))
+    counts = init.sample(200, seed=1).observations
+    plain = onegin.fit(counts, init=init).log_likelihood
+    assert onegin.fit(counts, init=init, family="poisson").log_likelihood == plain
+    for family in ("gaussian", ["gaussian"], {0: "gaussian"}):
+        with pytest.raises(onegin.Error, match='init has no "gaussian" emissions'):
+            onegin.fit(counts, init=init, family=family)
