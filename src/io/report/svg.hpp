@@ -6,7 +6,7 @@
 
 #include "onegin/chart.hpp"
 
-// Charts as inline SVG for the styles in style.cpp. They take the width of the page but keep the
+// Charts as inline SVG for the styles in style.hpp. They take the width of the page but keep the
 // size of their text, which stands at percentages around paths that stretch.
 
 namespace onegin::io {

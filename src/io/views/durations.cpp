@@ -118,9 +118,7 @@ Figure durations(const Subject& subject) {
   if (!model.exact()) return omitted(figure.title, inexact_cause);
   if (model.states() == 1) return omitted(figure.title, "A single state lasts forever.");
   if (!model.plain()) figure.caption += " The model's line comes from simulation.";
-  const Beginning beginning(subject, subject.data.rows());
-  beginning.note_in(figure);
-  const Sequences data = beginning.sequences();
+  const Sequences data = beginning(subject, subject.data.rows(), figure);
   const std::vector<Stays> drawn = drawn_stays(subject, data);
   const std::vector<Stays> simulated =
       model.plain() ? std::vector<Stays>(drawn.size()) : simulated_stays(subject, data);

@@ -101,10 +101,10 @@ Figure residuals(const Subject& subject) {
   if (!subject.model.exact()) return omitted(figure.title, inexact_cause);
   constexpr std::size_t most_steps = 100000;
   constexpr std::size_t most_terms = 4000000;
-  const Beginning beginning(subject, std::min(most_steps, most_terms / (subject.model.states() *
-                                                                        subject.model.columns())));
+  const std::size_t affordable = most_terms / (subject.model.states() * subject.model.columns());
   // A label would tell the forecast what it is meant to guess.
-  const Sequences data = beginning.sequences().with_labels({});
+  const Sequences data =
+      beginning(subject, std::min(most_steps, affordable), figure).with_labels({});
   const std::size_t steps = data.rows();
   Matrix all;
   try {
@@ -125,7 +125,6 @@ Figure residuals(const Subject& subject) {
       figure.charts.push_back(std::move(chart));
     }
   }
-  beginning.note_in(figure);
   return figure;
 }
 

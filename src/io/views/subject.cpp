@@ -8,7 +8,7 @@
 #include "base/fail.hpp"
 #include "emissions/composite/combinations.hpp"
 #include "io/text.hpp"
-#include "onegin/families.hpp"
+#include "models/live/column_kind.hpp"
 
 namespace onegin::views {
 namespace {
@@ -31,15 +31,6 @@ std::vector<std::size_t> choose(std::span<const std::string> wanted, std::size_t
       fail("there is no {} {} to draw; there are {}", kind, io::in_quotes(one), io::listed(names));
   }
   return chosen;
-}
-
-std::string family_in_column(const Description& description, std::size_t column) {
-  for (const Description& part : description.parts) {
-    const std::size_t width = make_emissions(part)->columns();
-    if (column < width) return family_in_column(part, column);
-    column -= width;
-  }
-  return description.family;
 }
 
 }  // namespace
@@ -91,13 +82,12 @@ Variable::Variable(const Subject& subject, std::size_t column)
       emitted(column < subject.model.columns() - subject.model.given_columns()),
       subject_(subject) {
   if (!emitted) return;
-  const Emissions& emissions = *subject.model.emissions();
-  const std::string family = family_in_column(emissions.describe(), column);
-  if (!subject.schema.columns[column].symbols.empty() || family.ends_with("categorical")) {
+  const ColumnKind own = column_kinds(subject.model)[column];
+  if (!subject.schema.columns[column].symbols.empty() || own.symbols > 0) {
     kind = Kind::symbol;
-  } else if (family == "von-mises") {
+  } else if (own.angle) {
     kind = Kind::angle;
-  } else if (!emissions.objection(column, 0.5).empty()) {
+  } else if (!subject.model.emissions()->objection(column, 0.5).empty()) {
     kind = Kind::count;
   }
 }
