@@ -243,3 +243,10 @@ def test_a_binomial_takes_its_trials(onegin):
     tosses = onegin.write("tosses.csv", "heads\n6\n1\n2\n")
     fit = onegin.json("fit", tosses, "--family", "heads=binomial:10", "-k", 1)
     assert fit["log_likelihood"] == pytest.approx(math.log(210 * 10 * 45 * 0.3**9 * 0.7**21))
+
+
+def test_wide_characters_keep_a_summary_aligned(onegin):
+    data = onegin.write("cities.csv", "x,city\n1,東京\n2,Rome\n1.5,東京\n4,Rome\n")
+    lines = onegin.run("fit", data, "--labels", "city").stdout.replace("東京", "1234").splitlines()
+    names, shares = (line for line in lines if line.startswith(("State ", "share ")))
+    assert len(names) == len(shares)

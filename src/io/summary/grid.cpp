@@ -23,7 +23,7 @@ std::string Grid::text() const {
   for (const auto& row : rows_) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], count_characters(row[column]));
+      widths[column] = std::max(widths[column], display_width(row[column]));
     }
   }
   std::string text;
@@ -31,7 +31,7 @@ std::string Grid::text() const {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (widths[column] == 0) continue;
-      const std::string padding(widths[column] - count_characters(row[column]), ' ');
+      const std::string padding(widths[column] - display_width(row[column]), ' ');
       line += column == 0 ? row[column] + padding : "  " + padding + row[column];
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
