@@ -15,12 +15,15 @@ namespace {
 void check_trial(const CodeTrial& trial) {
   constexpr double most_decibels = 100;
   constexpr std::size_t most_bits = std::size_t{1} << 50;
+  constexpr std::size_t longest_frame = 10'000'000;  // Each thread holds one in memory.
   if (trial.channel == Channel::binary && !(trial.level >= 0 && trial.level <= 0.5))
     fail("the crossover probability is {}; it must be from 0 to 0.5", trial.level);
   if (!(std::abs(trial.level) <= most_decibels))
     fail("Eb/N0 is {} dB; it must be from -{} to {}", trial.level, most_decibels, most_decibels);
-  if (std::min(trial.bits, trial.frame) == 0 || std::max(trial.bits, trial.frame) > most_bits)
-    fail("a simulation and its frames must have from 1 to {} bits", most_bits);
+  if (trial.bits == 0 || trial.bits > most_bits)
+    fail("a simulation has from 1 to {} bits, not {}", most_bits, trial.bits);
+  if (trial.frame == 0 || trial.frame > longest_frame)
+    fail("a simulated frame has from 1 to {} bits, not {}", longest_frame, trial.frame);
 }
 
 /// Returns the soft values that arrive.
