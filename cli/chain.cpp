@@ -5,6 +5,7 @@
 #include "common.hpp"
 #include "onegin/chain_io.hpp"
 #include "onegin/summary.hpp"
+#include "saving.hpp"
 #include "score.hpp"
 
 namespace onegin::cli {
@@ -27,11 +28,10 @@ Option fraction(std::string names, double& target, std::string help) {
 struct Counting {
   Input input;
   ChainOptions options;
-  std::string model_path;
-  bool json = false;
+  Saving saving;
 
   void run() {
-    if (json && model_path == "-") throw UsageError("--json holds the model, so leave out -o -");
+    saving.check();
     input.choices.family = "categorical";
     options.threads = input.reading.threads;
     const Dataset data = input.read();
@@ -39,9 +39,8 @@ struct Counting {
     census.add(data);
     const ChainFit result = fit_chain(data, options);
     input.warn(result.warnings);
-    if (!model_path.empty()) save(result.chain, model_path);
-    if (model_path != "-")
-      write_file("-", json ? to_json(result) : summary(census) + summary(result));
+    saving.keep(result.chain);
+    saving.tell(saving.json ? to_json(result) : summary(census) + summary(result));
   }
 };
 
@@ -53,8 +52,8 @@ Command count_command() {
       "Estimate a chain by counting",
       "  onegin chain fit weather.csv -o chain.json\n"
       "  onegin chain fit visits.csv --by user --columns page --order auto --smoothing 0.5",
-      {text("-o,--output", "FILE", counting->model_path, "Save the chain here"),
-       flag("--json", counting->json, "One JSON object instead of the summary"),
+      {counting->saving.path_option(),
+       counting->saving.json_option(),
        {"--order", "N|N..M|auto",
         "Earlier states that matter; by default 1. BIC chooses in a range",
         [&options](const std::string& value) { options.order = to_orders(value); }},

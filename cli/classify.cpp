@@ -6,6 +6,7 @@
 #include "fit_options.hpp"
 #include "onegin/classifier_io.hpp"
 #include "progress.hpp"
+#include "saving.hpp"
 
 namespace onegin::cli {
 namespace {
@@ -61,6 +62,7 @@ struct ExampleInput {
 
 struct ClassTraining : ExampleInput {
   ClassifierOptions options;
+  Saving saving;
 
   ClassifierFit train(const Examples& examples) {
     const ProgressLine line(input.quiet, options.progress);
@@ -69,16 +71,15 @@ struct ClassTraining : ExampleInput {
   }
 
   void run() {
-    if (json && model_path == "-") throw UsageError("give --json or -o -, not both");
-    if (!model_path.empty()) Output::check(model_path);
+    saving.check();
     const Examples examples = read();
     if (examples.classes.names.empty() && choices.class_column.empty()) {
       throw UsageError("name the classes with --class COLUMN, or give a folder for each class");
     }
     const ClassifierFit fit = train(examples);
     input.warn(fit.warnings);
-    if (!model_path.empty()) save(fit.classifier, model_path);
-    if (model_path != "-") write_file("-", json ? to_json(fit) : summary(fit));
+    saving.keep(fit.classifier);
+    saving.tell(saving.json ? to_json(fit) : summary(fit));
   }
 };
 
@@ -90,8 +91,7 @@ Command class_train_command() {
       "Train a model for each class",
       "  onegin classify train features.csv --by utterance --class digit -o model.json\n"
       "  onegin classify train recordings/ --topology left-right -o words.json",
-      {text("-o,--output", "FILE", training->model_path, "Save the classifier here"),
-       flag("--json", training->json, "One JSON object instead of the summary"),
+      {training->saving.path_option(), training->saving.json_option(),
        family_option(training->input.choices),
        choice<ClassPriors>("--priors", "counted|uniform", options.priors,
                            "Of the classes; by default their shares of the sequences"),

@@ -12,6 +12,7 @@
 #include "onegin/summary.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "saving.hpp"
 
 namespace onegin::cli {
 namespace {
@@ -20,18 +21,17 @@ struct Fitting {
   Input input;
   FitOptions options;
   std::string init_path;
-  std::string model_path;
+  Saving saving;
   std::string report_path;
-  bool json = false;
   std::optional<Dataset> data;  ///< Kept for a report.
 
   /// Beside the model unless it is given, or the model goes to no plain file.
   void place_checkpoint() {
     std::string& path = options.checkpoint;
     struct stat status {};
-    const bool to_file = !model_path.empty() && model_path != "-" &&
-                         (lstat(model_path.c_str(), &status) != 0 || S_ISREG(status.st_mode));
-    if (path.empty() && to_file) path = model_path + ".checkpoint";
+    const bool to_file = !saving.path.empty() && saving.path != "-" &&
+                         (lstat(saving.path.c_str(), &status) != 0 || S_ISREG(status.st_mode));
+    if (path.empty() && to_file) path = saving.path + ".checkpoint";
     if (path == "none") path.clear();
     if (path.empty()) return;
     Output::check(path);
@@ -50,26 +50,23 @@ struct Fitting {
   }
 
   void run() {
-    if (json && model_path == "-") throw UsageError("--json holds the model, so leave out -o -");
     if (report_path == "-")
       throw UsageError("--report needs a file, as the summary goes to standard output");
     if (!init_path.empty() && (!input.choices.family.empty() || !input.choices.families.empty())) {
       throw UsageError("the families are those of --init, so leave out --family");
     }
-    // A path that cannot be written is better found before a long fit than after it.
-    if (!model_path.empty()) Output::check(model_path);
+    saving.check();
     if (!report_path.empty()) Output::check(report_path);
     if (!init_path.empty()) options.init = input.follow(init_path);
     place_checkpoint();
     const auto [result, census] = train();
     input.warn(result.warnings);
-    if (!model_path.empty()) save(result.model, record_of(result), model_path);
+    saving.keep(RecordedModel{result.model, record_of(result)});
     if (data) {
       write_file(report_path, report({result.model, *data, {}, input.execution()},
                                      {report_title(input), record_of(result), result.warnings}));
     }
-    if (model_path != "-")
-      write_file("-", json ? to_json(result) : summary(census) + summary(result));
+    saving.tell(saving.json ? to_json(result) : summary(census) + summary(result));
   }
 };
 
@@ -83,9 +80,9 @@ Command fit_command() {
       "  onegin fit counts.csv --family poisson --states 3 -o model.json\n"
       "  onegin fit tracks.csv --by id --time date --columns step,angle --states 2..5\n"
       "  onegin fit new.csv --init model.json --frozen transitions -o adapted.json",
-      {text("-o,--output", "FILE", fitting->model_path, "Save the model here"),
+      {fitting->saving.path_option(),
        text("--report", "FILE", fitting->report_path, "Also draw the fit on an HTML page"),
-       flag("--json", fitting->json, "One JSON object instead of the summary")},
+       fitting->saving.json_option()},
       [fitting] { fitting->run(); }};
   add_fit_options(command, fitting->options, fitting->input.choices);
   command.add(

@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "common.hpp"
 #include "onegin/profile_io.hpp"
+#include "saving.hpp"
 
 namespace onegin::cli {
 namespace {
@@ -19,6 +20,10 @@ Option profile_threads(unsigned& threads) {
   return count("--threads", threads, 0, "By default all usable cores");
 }
 
+Option profile_encoding(std::string& encoding) {
+  return text("--encoding", "NAME", encoding, "Of the sequences, such as utf-16, if not UTF-8");
+}
+
 Option bounded_number(std::string names, std::optional<double>& target, double most,
                       std::string help) {
   return {std::move(names), "X", std::move(help), [&target, most](const std::string& value) {
@@ -30,8 +35,9 @@ Option bounded_number(std::string names, std::optional<double>& target, double m
 /// What `build` and `train` share.
 struct ProfileMaking {
   std::string data_path;
-  std::string output_path;
+  Saving saving;
   std::string name;
+  std::string encoding;
   ProfileTraining training;
   bool unweighted = false;
   bool quiet = false;
@@ -39,7 +45,7 @@ struct ProfileMaking {
   Options options(Option data) {
     ProfileOptions& estimation = training.estimation;
     return {std::move(data),
-            text("-o,--output", "FILE", output_path,
+            text("-o,--output", "FILE", saving.path,
                  "Save the profile here: as HMMER3 if it ends in .hmm, or else as JSON"),
             text("--name", "TEXT", name, "By default the alignment's, or the file's"),
             choice<Molecule>("--molecule", "protein|dna|rna", estimation.molecule,
@@ -50,14 +56,15 @@ struct ProfileMaking {
             bounded_number("--effective-sequences", estimation.effective_sequences, 1e9,
                            "What the sequences count as; by default set for remote members"),
             flag("--unweighted", unweighted, "Similar sequences do not share their weight"),
+            profile_encoding(encoding),
             profile_threads(training.threads),
-            flag("-q,--quiet", quiet, "No summary")};
+            flag("-q,--quiet", quiet, "No progress and no warnings")};
   }
 
   void build() {
     training.estimation.weighted = !unweighted;
     std::vector<Profile> profiles;
-    for (MultipleAlignment& alignment : read_alignments(data_path)) {
+    for (MultipleAlignment& alignment : read_alignments(data_path, encoding)) {
       if (!name.empty()) alignment.family.name = name;
       profiles.push_back(build_profile(alignment, training.estimation));
     }
@@ -67,14 +74,13 @@ struct ProfileMaking {
   void train() {
     training.estimation.weighted = !unweighted;
     training.name = name.empty() ? family_of_file(data_path) : name;
-    if (!output_path.empty()) Output::check(output_path);
-    finish(std::vector{train_profile(read_fasta(data_path), training)});
+    saving.check();
+    finish(std::vector{train_profile(read_fasta(data_path, encoding), training)});
   }
 
   void finish(std::span<const Profile> profiles) const {
-    if (!output_path.empty()) save(profiles, output_path);
-    if (quiet || output_path == "-") return;
-    for (const Profile& one : profiles) write_file("-", summary(one));
+    saving.keep(profiles);
+    for (const Profile& one : profiles) saving.tell(summary(one));
   }
 };
 
@@ -115,6 +121,7 @@ struct ProfileUse {
   Options options(Options own) {
     own.insert(own.begin(), {profile_argument(profile_path), fasta_argument(data_path),
                              output_option(output_path), name_option()});
+    own.push_back(profile_encoding(input.reading.encoding));
     own.push_back(profile_threads(search.threads));
     own.push_back(flag("-q,--quiet", input.quiet, "No warnings"));
     return own;
@@ -141,7 +148,8 @@ struct ProfileUse {
     search.correct_bias = !keep_bias;
     const std::vector<Profile> profiles = load();
     Output output(output_path);
-    const ProfileHits found = onegin::search(profiles, open_fasta(data_path), search);
+    const ProfileHits found =
+        onegin::search(profiles, open_fasta(data_path, input.reading.encoding), search);
     input.warn(found.warnings);
     (domains ? write_domains : write_hits)(output, profiles, found);
     output.commit();
@@ -151,7 +159,8 @@ struct ProfileUse {
     const std::vector<Profile> profiles = load();
     if (profiles.size() > 1)
       throw UsageError(profile_path + " has several profiles; choose one with --name");
-    const MultipleAlignment result = align(profiles[0], read_fasta(data_path), {search.threads});
+    const MultipleAlignment result =
+        align(profiles[0], read_fasta(data_path, input.reading.encoding), {search.threads});
     write_file(output_path, fasta ? to_fasta(result.rows) : to_stockholm(result));
   }
 };

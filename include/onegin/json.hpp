@@ -16,6 +16,7 @@ using Members = std::vector<std::pair<std::string, std::string>>;
 
 /// The shortest digits that read back to the bit. JSON has no infinity, so that is a text: "-inf".
 std::string number(double value);
+std::string boolean(bool value);
 std::string text(std::string_view value);
 std::string texts(std::span<const std::string> values);
 /// Nested lists of that shape, with the last axis on one line.

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "onegin/fit.hpp"
@@ -41,16 +42,18 @@ struct FitRecord {
 
 FitRecord record_of(const Fit& fit);
 
-/// Saves the model with the record under the key "training", which `load` passes over.
-void save(const Hmm& model, const FitRecord& record, const std::string& path);
-
+/// In a file the record stands under the key "training", which `load` passes over.
 struct RecordedModel {
   Hmm model;
   std::optional<FitRecord> record;
 };
 
-/// Like `load`, with the record if the file has one.
+void save(const RecordedModel& recorded, const std::string& path);
 RecordedModel load_recorded(const std::string& path);
 std::string to_json(const RecordedModel& recorded);
+/// `name` stands for the file in messages.
+RecordedModel recorded_from_json(std::string_view text, const std::string& name = "model");
+/// That of the model.
+std::string summary(const RecordedModel& recorded);
 
 }  // namespace onegin

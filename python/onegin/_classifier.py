@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,6 +18,7 @@ from ._estimator import Estimator, not_fitted
 from ._examples import ExampleOptions, classes_named, label, name_of, read_examples
 from ._fit import _state_range
 from ._hmm import HMM
+from ._saved import Saved
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -38,7 +38,7 @@ class Word(NamedTuple):
     end_seconds: float | None
 
 
-class Classifier(Estimator):
+class Classifier(Estimator, Saved):
     """A scikit-learn classifier of sequences, with a hidden Markov model for each class.
 
     `X` is a list of sequences (arrays, frames, strings or paths of WAV files), an array with a
@@ -66,6 +66,7 @@ class Classifier(Estimator):
     """
 
     _estimator_type = "classifier"
+    _kind = classify.Classifier
 
     def __init__(
         self,
@@ -169,25 +170,15 @@ class Classifier(Estimator):
     @property
     def models_(self) -> list[HMM]:
         """The model of each class. It takes the data with their deltas."""
-        return [HMM._wrap(model) for _, model in self._fitted().classes()]
+        return [HMM._wrap(model) for _, model in self._saved().classes()]
 
     @property
     def class_prior_(self) -> Floats:
         """The prior probability of each class."""
-        return np.array([prior for prior, _ in self._fitted().classes()])
+        return np.array([prior for prior, _ in self._saved().classes()])
 
-    def summary(self) -> str:
-        """For a person to read."""
-        return self._fitted().summary()
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a model file, which `load`, the command line and C++ all read."""
-        self._fitted().save(os.fspath(path))
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Classifier:
-        """Reads a model file."""
-        return cls._wrap(classify.load(os.fspath(path)))
+    def __str__(self) -> str:
+        return super().__str__() if hasattr(self, "_native") else repr(self)
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags
@@ -198,7 +189,7 @@ class Classifier(Estimator):
         return tags
 
     @classmethod
-    def _wrap(cls, native: classify.Classifier) -> Classifier:
+    def _wrap(cls, native: classify.Classifier) -> Self:
         front_end = FrontEnd(*native.front_end.values())
         classifier = cls(front_end=None if front_end == FrontEnd() else front_end)
         classifier._native, classifier.classes_ = native, classes_named(native.names)
@@ -223,18 +214,18 @@ class Classifier(Estimator):
     def _threads(self) -> int:
         return count(self.threads, "threads")
 
-    def _fitted(self) -> classify.Classifier:
+    def _saved(self) -> classify.Classifier:
         if not hasattr(self, "_native"):
             raise not_fitted(self, "classes", "call fit")
         return self._native
 
     def _read(self, data: Data, options: ExampleOptions, column: str = "") -> classify.Examples:
-        examples = read_examples(data, column, options, self._threads(), known=self._fitted())
+        examples = read_examples(data, column, options, self._threads(), known=self._saved())
         warn_about(examples.warnings)
         return examples
 
     def _predict(self, data: Data, options: ExampleOptions) -> tuple[States, Floats, Floats]:
-        return self._fitted().predict(self._read(data, options), self._threads())
+        return self._saved().predict(self._read(data, options), self._threads())
 
     def _words(self, sequences: list[list[tuple[int, int, int]]]) -> list[list[Word]]:
         classes = self.classes_.tolist()

@@ -15,6 +15,7 @@ from ._custom import Adapter, CustomEmissions
 from ._data import Data, DataOptions, Source, is_path, warn_about
 from ._emissions import Categorical, Emissions, show
 from ._errors import Error
+from ._saved import Immutable
 from ._statistics import Statistics, estimation
 from ._stream import DRAWS, QUANTILES, Forecast, Stream
 from ._structure import Structure
@@ -23,7 +24,7 @@ from ._views import ViewOptions, write_report
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
-    from typing_extensions import Unpack
+    from typing_extensions import Self, Unpack
 
     Lengths = ArrayLike | None
 
@@ -59,7 +60,7 @@ class Gradients(NamedTuple):
     """T x K, for the log-likelihood of each row under each state."""
 
 
-class HMM:
+class HMM(Immutable):
     """A hidden Markov model with K states. It is immutable, and safe to share among threads.
 
     `start` holds K probabilities, and `transitions` is K x K, dense or a SciPy sparse matrix. The
@@ -71,7 +72,10 @@ class HMM:
     in the order of the input. `threads=0` means every core, and results do not depend on it.
     """
 
+    _kind = _core.report.Recorded
     _native: _core.Hmm
+    _record: _core.report.Record | None = None
+    """Of the fit that made it, if it comes from a file that has one."""
 
     def __init__(
         self,
@@ -105,9 +109,11 @@ class HMM:
         return cls._wrap(_core.structured(structure._native, _emissions(emissions), schema))
 
     @classmethod
-    def _wrap(cls, native: _core.Hmm) -> HMM:
-        model = cls.__new__(cls)
-        model.__dict__["_native"] = native
+    def _wrap(cls, native: _core.Hmm | _core.report.Recorded) -> Self:
+        if isinstance(native, _core.Hmm):
+            return super()._wrap(native)
+        model = super()._wrap(native.model)
+        model.__dict__["_record"] = native.record
         return model
 
     @property
@@ -420,19 +426,6 @@ class HMM:
         options = estimation(priors, frozen, variance_floors)
         return self._wrap(self._native.reestimate(statistics._native, options))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a model file, which `load`, the command line and C++ all read."""
-        _core.save(self._savable(), os.fspath(path))
-
-    def to_json(self) -> str:
-        """The text of the model file."""
-        return _core.to_json(self._savable())
-
-    @classmethod
-    def from_json(cls, text: str) -> HMM:
-        """The model in the text of a model file."""
-        return cls._wrap(_core.from_json(text))
-
     def to_dot(self) -> str:
         """The states and transitions as a Graphviz graph."""
         return _core.to_dot(self._native)
@@ -446,13 +439,13 @@ class HMM:
         **options: Unpack[ViewOptions],
     ) -> None:
         """Writes one self-contained HTML page of pictures and tables of the model on the data."""
-        write_report(self, data, path, title, options)
+        write_report(self, data, path, title, options, self._record)
 
     def _repr_html_(self) -> str:
-        return _core.report.to_html(self._native, None)
+        return _core.report.to_html(self._native, self._record)
 
     def __str__(self) -> str:
-        return _core.summary(self._native)
+        return self._kind(self._native, None).summary()
 
     def __repr__(self) -> str:
         chain = f"{self.states} states"
@@ -462,12 +455,9 @@ class HMM:
             chain = f"start={show(self.start)},\n    transitions={show(self.transitions)}"
         return f"HMM({chain},\n    emissions={self.emissions!r})"
 
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a model is immutable; make a new one with other {name}")
-
     def __reduce__(self) -> tuple[Any, ...]:
         if not isinstance(self.emissions, CustomEmissions):
-            return HMM.from_json, (self.to_json(),)
+            return super().__reduce__()
         schema = self._native.schema
         construct = partial(
             HMM,
@@ -487,6 +477,9 @@ class HMM:
             given = given[wanted]
         rows = floats(given, "given")
         return floats(rows[:, None] if rows.ndim == 1 else rows, "given", 2)
+
+    def _saved(self) -> _core.Saved:
+        return self._kind(self._savable(), self._record)
 
     def _savable(self) -> _core.Hmm:
         if isinstance(self.emissions, CustomEmissions):

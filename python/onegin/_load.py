@@ -16,7 +16,7 @@ from ._profile import Profile
 from ._tagger import Tagger
 
 _WRAPPERS: dict[type, Callable[[Any], object]] = {
-    _core.Hmm: HMM._wrap,
+    _core.report.Recorded: HMM._wrap,
     _core.MarkovChain: MarkovChain._wrap,
     classify.Classifier: Classifier._wrap,
     tagging.Tagger: Tagger._wrap,

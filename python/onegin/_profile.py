@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from ._arguments import Floats, choice, count, floats
 from ._core import profile as core
 from ._data import warn_about
 from ._errors import Error
 from ._hmm import HMM
+from ._saved import Immutable
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -54,7 +55,7 @@ class ProfileOptions(TypedDict, total=False):
     unweighted: bool
 
 
-class Profile:
+class Profile(Immutable):
     """A profile HMM of M nodes. It is immutable, and safe to share among threads.
 
     Most come from `build`, `train` or `load`. `match` is M x 20 or M x 4 with the residues in
@@ -62,9 +63,11 @@ class Profile:
     to match, insert and delete; insert to match and insert; delete to match and delete.
 
     Sequences are given as the path of a file, a dictionary from names to letters, or a list of
-    texts or of (name, letters) pairs.
+    texts or of (name, letters) pairs. `load` also reads HMMER3, and `save` writes it if the path
+    ends in ".hmm".
     """
 
+    _kind = core.Profile
     _native: core.Profile
 
     def __init__(
@@ -83,12 +86,6 @@ class Profile:
             choice(core.Molecule, molecule, "molecule"),
             name,
         )
-
-    @classmethod
-    def _wrap(cls, native: core.Profile) -> Profile:
-        profile = cls.__new__(cls)
-        profile.__dict__["_native"] = native
-        return profile
 
     @classmethod
     def build(
@@ -114,20 +111,7 @@ class Profile:
     @classmethod
     def load_all(cls, path: str | os.PathLike[str]) -> list[Profile]:
         """The profiles of a HMMER3 or JSON file."""
-        return [cls._wrap(native) for native in core.load(os.fspath(path))]
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Profile:
-        """The same for a file that has only one."""
-        first, *others = cls.load_all(path)
-        if others:
-            raise Error(f"{path} has {len(others) + 1} profiles; read them with load_all")
-        return first
-
-    @classmethod
-    def from_json(cls, text: str) -> Profile:
-        """The inverse of `to_json`."""
-        return cls._wrap(core.from_json(text))
+        return [cls._wrap(native) for native in core.load_all(os.fspath(path))]
 
     @property
     def name(self) -> str:
@@ -204,25 +188,8 @@ class Profile:
         """The plain model of whole sequences, with silent delete states."""
         return HMM._wrap(self._native.hmm())
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes HMMER3 if the path ends in ".hmm", and otherwise JSON."""
-        self._native.save(os.fspath(path))
-
-    def to_json(self) -> str:
-        """The text of the JSON file."""
-        return self._native.to_json()
-
-    def __str__(self) -> str:
-        return self._native.summary()
-
     def __repr__(self) -> str:
         return f"<Profile {self.name!r}: {self.length} nodes of {self.molecule}>"
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError("a Profile is immutable")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Profile.from_json, (self.to_json(),)
 
 
 def _options(
@@ -240,5 +207,11 @@ def _letters(given: Letters) -> str | list[tuple[str, str]]:
     if isinstance(given, str | os.PathLike):
         return os.fspath(given)
     items = given.items() if isinstance(given, Mapping) else given
-    pairs = (item if isinstance(item, tuple) else (at, item) for at, item in enumerate(items))
+    pairs = [
+        item if isinstance(item, tuple | list) else (at, item) for at, item in enumerate(items)
+    ]
+    for name, letters in pairs:
+        # Any sequence of letters will do, such as Biopython's; but str(None) spells a protein too.
+        if not hasattr(letters, "__len__"):
+            raise Error(f"sequence {str(name)!r} is {letters!r}, not a text")
     return [(str(name), str(letters)) for name, letters in pairs]

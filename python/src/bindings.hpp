@@ -12,6 +12,9 @@ namespace onegin::python {
 
 namespace nb = nanobind;
 
+/// For a function that touches no Python object.
+using Released = nb::call_guard<WithoutGil>;
+
 /// Emissions as Python holds them.
 struct EmissionsHandle {
   EmissionsPtr emissions;

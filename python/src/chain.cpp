@@ -1,16 +1,15 @@
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include "data.hpp"
 #include "onegin/chain_io.hpp"
+#include "saved.hpp"
 
 namespace onegin::python {
 namespace {
 
-using Released = nb::call_guard<WithoutGil>;
 using States = std::vector<State>;
 
 /// Binds a method that returns an array, and may take long.
@@ -100,21 +99,10 @@ nb::object rank(const Array<std::int32_t>& sources, const Array<std::int32_t>& t
   return to_numpy(without_gil([&] { return pagerank(edges, options); }));
 }
 
-void bind_chain_files(nb::module_& module) {
-  module.def(
-      "save_chain", [](const MarkovChain& chain, const std::string& path) { save(chain, path); },
-      Released());
-  module.def("load_chain", load_chain, Released());
-  module.def("chain_to_json", [](const MarkovChain& chain) { return to_json(chain); });
-  module.def("chain_from_json", [](std::string_view text) { return chain_from_json(text); });
-  module.def("chain_summary", [](const MarkovChain& chain) { return summary(chain); });
-  module.def("chain_to_dot", [](const MarkovChain& chain) { return to_dot(chain); });
-}
-
 }  // namespace
 
 void bind_chain(nb::module_& module) {
-  nb::class_<MarkovChain>(module, "MarkovChain")
+  saved_class(module, "MarkovChain", load_chain, chain_from_json)
       .def("__init__", construct)
       .def_prop_ro("states", &MarkovChain::states)
       .def_prop_ro("order", &MarkovChain::order)
@@ -133,6 +121,7 @@ void bind_chain(nb::module_& module) {
       .def("first_order", &MarkovChain::first_order, Released())
       .def("transitions", as_array(&MarkovChain::transitions))
       .def("classes", classes, Released())
+      .def("to_dot", [](const MarkovChain& self) { return to_dot(self); })
       .def("absorption", absorption)
       .def("hitting", hitting)
       .def("expected_durations", as_array(&MarkovChain::expected_durations))
@@ -149,7 +138,6 @@ void bind_chain(nb::module_& module) {
   module.def("hidden_chain", hidden_chain);
   module.def("fit_chain", fit_data);
   module.def("pagerank", rank);
-  bind_chain_files(module);
 }
 
 }  // namespace onegin::python

@@ -7,6 +7,7 @@
 #include "arrays.hpp"
 #include "observer.hpp"
 #include "onegin/classifier_io.hpp"
+#include "saved.hpp"
 
 namespace onegin::python {
 namespace {
@@ -149,7 +150,7 @@ void bind_classifier(nb::module_& module) {
   bind_audio(own);
   bind_examples(own);
   bind_class_training(own);
-  nb::class_<Classifier> classifier(own, "Classifier");
+  auto classifier = saved_class(own, "Classifier", load_classifier, classifier_from_json);
   classifier.def_prop_ro("names", &Classifier::names)
       .def_prop_ro("by", [](const Classifier& self) { return self.schema().by; })
       .def_prop_ro("front_end", [](const Classifier& self) { return self.input().front_end; })
@@ -161,14 +162,11 @@ void bind_classifier(nb::module_& module) {
                classes.emplace_back(one.prior, one.model);
              return classes;
            })
-      .def("summary", [](const Classifier& self) { return summary(self); })
-      .def("save", [](const Classifier& self, const std::string& path) { save(self, path); })
       .def("__getstate__", [](const Classifier& self) { return to_json(self); })
       .def("__setstate__", [](Classifier& self, std::string_view text) {
         new (&self) Classifier(classifier_from_json(text));
       });
   bind_class_results(classifier);
-  own.def("load", load_classifier, nb::call_guard<WithoutGil>());
 }
 
 }  // namespace onegin::python

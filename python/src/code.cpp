@@ -64,7 +64,7 @@ void bind_codes(nb::module_& module) {
       .def("decode", to_bits<std::uint8_t>(&Code::decode))
       .def("decode_soft", to_bits<double>(&Code::decode))
       .def("posteriors", bit_posteriors)
-      .def("simulate", count_errors, nb::call_guard<WithoutGil>());
+      .def("simulate", count_errors, Released());
   bind_code_decoder(codes);
   codes.def("binary_log_odds", [](const Array<std::uint8_t>& bits, double crossover) {
     return to_numpy(binary_log_odds(span_of(bits), crossover));

@@ -1,12 +1,10 @@
 #include "onegin/hmm.hpp"
 
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
 #include "base/fail.hpp"
 #include "data.hpp"
-#include "onegin/model_file.hpp"
 #include "onegin/summary.hpp"
 
 namespace onegin::python {
@@ -70,16 +68,6 @@ void bind_schema(nb::module_& module) {
       .def_ro("time", &Schema::time);
 }
 
-void bind_model_files(nb::module_& module) {
-  using Released = nb::call_guard<WithoutGil>;
-  module.def(
-      "save", [](const Hmm& model, const std::string& path) { save(model, path); }, Released());
-  module.def("to_json", [](const Hmm& model) { return to_json(model); });
-  module.def("from_json", [](std::string_view text) { return from_json(text); });
-  module.def("summary", [](const Hmm& model) { return summary(model); });
-  module.def("to_dot", to_dot);
-}
-
 }  // namespace
 
 void bind_hmm(nb::module_& module) {
@@ -107,8 +95,8 @@ void bind_hmm(nb::module_& module) {
       .def("expectations", inference(&Hmm::expectations, as_expectations))
       .def("log_probability", log_probability)
       .def("sample", sample)
-      .def("reestimate", &Hmm::reestimate, nb::call_guard<WithoutGil>());
-  bind_model_files(module);
+      .def("reestimate", &Hmm::reestimate, Released());
+  module.def("to_dot", to_dot);
 }
 
 }  // namespace onegin::python

@@ -22,7 +22,6 @@ void set_error(const char* name, const Error& error, const Details&... details) 
 
 nb::object load_model(const std::string& path) {
   AnyModel model = without_gil([&] { return load_any(path); });
-  if (auto* recorded = std::get_if<RecordedModel>(&model)) return nb::cast(recorded->model);
   return std::visit([](auto& held) { return nb::cast(std::move(held)); }, model);
 }
 

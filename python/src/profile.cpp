@@ -1,18 +1,17 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include "arrays.hpp"
 #include "onegin/error.hpp"
 #include "onegin/profile_io.hpp"
+#include "saved.hpp"
 
 namespace onegin::python {
 namespace {
 
-using Unlocked = nb::call_guard<WithoutGil>;
 using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 /// A file's path, or the sequences themselves.
 using PathOrTexts = std::variant<std::string, NamedTexts>;
@@ -114,8 +113,8 @@ void bind_profile(nb::module_& module) {
   nb::class_<ProfileOptions>(own, "Options")
       .def(nb::init<std::optional<Molecule>, std::optional<double>, bool, std::optional<double>>(),
            nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg().none());
-  nb::class_<Profile>(own, "Profile")
-      .def("__init__", profile_from_tables, Unlocked())
+  saved_class(own, "Profile", load_profile, profile_from_json)
+      .def("__init__", profile_from_tables, Released())
       .def_prop_ro("name", &Profile::name)
       .def_prop_ro("length", &Profile::length)
       .def_prop_ro("residues", &Profile::residues)
@@ -124,22 +123,12 @@ void bind_profile(nb::module_& module) {
       .def("match", profile_table(&ProfileParameters::match))
       .def("insert", profile_table(&ProfileParameters::insert))
       .def("transitions", profile_table(&ProfileParameters::transitions))
-      .def("hmm", &Profile::hmm, Unlocked())
-      .def("align", aligned_texts, Unlocked())
-      .def("search", search_with)
-      .def(
-          "save",
-          [](const Profile& self, const std::string& path) {
-            save({&self, 1}, path);
-          },
-          Unlocked())
-      .def("to_json", [](const Profile& self) { return to_json(self); })
-      .def("summary", [](const Profile& self) { return summary(self); });
-  own.def("build", build_from, Unlocked());
-  own.def("train", train_from, Unlocked());
-  own.def("load", load_profiles, Unlocked());
-  own.def(
-      "from_json", [](std::string_view text) { return profile_from_json(text); }, Unlocked());
+      .def("hmm", &Profile::hmm, Released())
+      .def("align", aligned_texts, Released())
+      .def("search", search_with);
+  own.def("build", build_from, Released());
+  own.def("train", train_from, Released());
+  own.def("load_all", load_profiles, Released());
 }
 
 }  // namespace onegin::python

@@ -9,6 +9,7 @@
 #include "data.hpp"
 #include "io/model/record.hpp"
 #include "onegin/output.hpp"
+#include "saved.hpp"
 
 namespace onegin::python {
 namespace {
@@ -72,7 +73,6 @@ void bind_charts(nb::module_& module) {
 }
 
 void bind_views(nb::module_& module) {
-  using Released = nb::call_guard<WithoutGil>;
   const nb::class_<views::Subject> subject(module, "Subject");
   module.def("subject", make_subject, nb::keep_alive<0, 2>());
   module.def("keep_times", [](Choices& choices) { choices.keep_times = true; });
@@ -89,7 +89,6 @@ void bind_views(nb::module_& module) {
 }  // namespace
 
 void bind_report(nb::module_& module) {
-  using Released = nb::call_guard<WithoutGil>;
   nb::module_ submodule = module.def_submodule("report");
   bind_charts(submodule);
   nb::class_<FitRecord>(submodule, "Record")
@@ -100,8 +99,16 @@ void bind_report(nb::module_& module) {
         new (&self) FitRecord(io::read_record(io::parse_json(text)));
       });
   bind_views(submodule);
-  submodule.def("save", nb::overload_cast<const Hmm&, const FitRecord&, const std::string&>(save),
-                Released());
+  saved_class(submodule, "Recorded", load_recorded, recorded_from_json)
+      .def(nb::init<Hmm, std::optional<FitRecord>>(), nb::arg(), nb::arg().none())
+      .def_prop_ro("model", [](const RecordedModel& self) { return self.model; })
+      .def_prop_ro("record", [](const RecordedModel& self) { return self.record; });
+  submodule.def(
+      "save",
+      [](const Hmm& model, const FitRecord& record, const std::string& path) {
+        save(RecordedModel{model, record}, path);
+      },
+      Released());
   submodule.def("write_page", write_page, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
                 nb::arg(), Released());
   submodule.def("to_html", to_html, nb::arg(), nb::arg().none());

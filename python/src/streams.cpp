@@ -103,7 +103,6 @@ std::string state_of(const Resumable& self) {
 
 void bind_streams(nb::module_& parent) {
   nb::module_ module = parent.def_submodule("streams");
-  using Released = nb::call_guard<WithoutGil>;
   nb::class_<Stream>(module, "Stream")
       .def_prop_ro("log_likelihood", &Stream::log_likelihood)
       .def("forecast", look_ahead);

@@ -100,8 +100,8 @@ void SymbolReader::add_line(std::string_view line) {
 void SymbolReader::add_fasta(std::string_view line) {
   if (!line_begun_ && line[0] == ';') return;
   if (!line_begun_ && line[0] == '>') {
-    const std::string_view title = trimmed(line.substr(1));
-    return begin_sequence(std::string(title.substr(0, title.find_first_of(" \t"))));
+    line.remove_prefix(1);
+    return begin_sequence(std::string(take_word(line)));
   }
   if (starts_.empty() || starts_.back().file + 1 < files_.size()) begin_sequence(files_.back());
   auto& bytes = std::get<TableColumn::Bytes>(column_.cells);
@@ -136,11 +136,7 @@ void SymbolReader::add_characters(std::string_view line) {
 }
 
 void SymbolReader::add_words(std::string_view line) {
-  for (line = trimmed(line); !line.empty();) {
-    const std::size_t size = std::find_if(line.begin(), line.end(), is_space) - line.begin();
-    add(line.substr(0, size));
-    line = trimmed(line.substr(size));
-  }
+  for (line = trimmed(line); !line.empty();) add(take_word(line));
 }
 
 void SymbolReader::add(std::string_view symbol) {

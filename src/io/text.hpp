@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -16,6 +17,14 @@ inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
+}
+
+/// The first word of `text`, which loses it and the spaces around it.
+inline std::string_view take_word(std::string_view& text) {
+  text = trimmed(text);
+  const std::string_view word(text.begin(), std::find_if(text.begin(), text.end(), is_space));
+  text = trimmed(text.substr(word.size()));
+  return word;
 }
 
 /// Of UTF-8 text.

@@ -186,3 +186,14 @@ def test_a_bad_profile_is_pointed_at(onegin, family):
         ('{"model": "profile", "nodes": 3}', "line 1, column 22"),
     ]:
         assert message in onegin.error("profile", "show", onegin.write("bad.hmm", broken))
+
+
+def test_sequences_in_another_encoding(onegin, family, examples):
+    saved = onegin.write("wide.fa", (examples / "proteins.fa").read_text().encode("utf-16"))
+    assert "--encoding" in onegin.error("profile", "search", family, saved)
+    expected = bits(onegin, family, examples / "proteins.fa")
+    assert bits(onegin, family, saved, "--encoding", "utf-16") == expected
+
+
+def test_a_record_without_a_name_goes_by_its_line(onegin, family):
+    assert set(bits(onegin, family, onegin.write("a.fa", ">a\nEF\n>\nEF\n"))) == {"a", "line-3"}

@@ -240,3 +240,9 @@ def test_bad_arguments_are_named():
         profile.search({"x": "ACE"})
     with pytest.raises(onegin.Error, match="no sequence with any residues"):
         onegin.Profile.train(["", "--"])
+
+
+@pytest.mark.parametrize("missing", [None, float("nan")])
+def test_a_missing_sequence_is_not_taken_for_its_spelling(missing):
+    with pytest.raises(onegin.Error, match=r"sequence '1' is .*, not a text"):
+        onegin.Profile.train(["ACDEF", missing])

@@ -143,7 +143,10 @@ def test_a_fit_keeps_its_record_through_pickle_and_save(counts, ax, tmp_path):
     assert list(bics) == [tried.bic for tried in fit.candidates]
     fit.save(tmp_path / "model.json")
     assert json.loads((tmp_path / "model.json").read_text())["training"]["history"] == fit.history
-    assert onegin.load(tmp_path / "model.json").to_json() == fit.model.to_json()
+    loaded = pickle.loads(pickle.dumps(onegin.load(tmp_path / "model.json")))
+    assert loaded.to_json() == (tmp_path / "model.json").read_text()
+    loaded.report(data, tmp_path / "loaded.html")
+    assert "Choice of states" in (tmp_path / "loaded.html").read_text()
     fit.report(data, tmp_path / "fit.html", title="a < b")
     page = (tmp_path / "fit.html").read_text()
     assert "<h1>a &lt; b</h1>" in page and "Choice of states" in page

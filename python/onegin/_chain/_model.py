@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -13,6 +12,7 @@ from .. import _core, _symbols
 from .._arguments import Floats, count, floats, integers, names
 from .._data import Data, DataOptions, Source, warn_about
 from .._hmm import HMM, _transitions
+from .._saved import Immutable
 from .._table import as_array
 
 if TYPE_CHECKING:
@@ -37,14 +37,16 @@ class Passage(NamedTuple):
     times: Floats
 
 
-class MarkovChain:
+class MarkovChain(Immutable):
     """A Markov chain whose M states are observed. It is immutable, and safe to share among threads.
 
     `start` holds M probabilities, and `transitions` is M x M, dense or a SciPy sparse matrix.
-    Higher orders come from `fit_chain` or a file. The methods take data as `HMM`'s do, with states
-    as numbers or names, and give results in the order of the states' numbers.
+    Higher orders come from `fit_chain` or a file, and `load` also takes the hidden chain from an
+    HMM's file. The methods take data as `HMM`'s do, with states as numbers or names, and give
+    results in the order of the states' numbers.
     """
 
+    _kind = _core.MarkovChain
     _native: _core.MarkovChain
 
     def __init__(
@@ -54,12 +56,6 @@ class MarkovChain:
         self.__dict__["_native"] = _core.MarkovChain(
             floats(start, "start", 1), _transitions(transitions), schema
         )
-
-    @classmethod
-    def _wrap(cls, native: _core.MarkovChain) -> MarkovChain:
-        chain = cls.__new__(cls)
-        chain.__dict__["_native"] = native
-        return chain
 
     @classmethod
     def hidden_in(cls, model: HMM) -> MarkovChain:
@@ -179,39 +175,12 @@ class MarkovChain:
         """M x `longest`: the probability that a visit lasts 1, 2, ... steps."""
         return self._native.durations(count(longest, "longest", 1))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a model file, which `load`, the command line and C++ all read."""
-        _core.save_chain(self._native, os.fspath(path))
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> MarkovChain:
-        """Reads a chain's file, or the hidden chain from an HMM's."""
-        return cls._wrap(_core.load_chain(os.fspath(path)))
-
-    def to_json(self) -> str:
-        """The text of the model file."""
-        return _core.chain_to_json(self._native)
-
-    @classmethod
-    def from_json(cls, text: str) -> MarkovChain:
-        """The chain in the text of a model file."""
-        return cls._wrap(_core.chain_from_json(text))
-
     def to_dot(self) -> str:
         """The states and transitions as a Graphviz graph."""
-        return _core.chain_to_dot(self._native)
-
-    def __str__(self) -> str:
-        return _core.chain_summary(self._native)
+        return self._native.to_dot()
 
     def __repr__(self) -> str:
         return f"MarkovChain({self.states} states, order {self.order})"
-
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a chain is immutable; make a new one with other {name}")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return MarkovChain.from_json, (self.to_json(),)
 
     @cached_property
     def _takes_indices(self) -> bool:

@@ -3,7 +3,7 @@
 from enum import Enum
 
 from .._arguments import Floats, States
-from . import Choices, Hmm, StateRange, Table
+from . import Choices, Hmm, Saved, StateRange, Table
 
 Priors: type[Enum]
 
@@ -44,14 +44,12 @@ class Options:
 
 _Words = list[list[tuple[int, int, int]]]
 
-class Classifier:
+class Classifier(Saved):
     names: list[str]
     by: str
     front_end: FrontEnd
     takes_audio: bool
     def classes(self) -> list[tuple[float, Hmm]]: ...
-    def summary(self) -> str: ...
-    def save(self, path: str, /) -> None: ...
     def predict(self, examples: Examples, threads: int, /) -> tuple[States, Floats, Floats]: ...
     def confusion(self, examples: Examples, threads: int, /) -> Floats: ...
     def recognise(self, examples: Examples, penalty: float | None, threads: int, /) -> _Words: ...
@@ -60,4 +58,3 @@ class Classifier:
     ) -> _Words: ...
 
 def fit(examples: Examples, options: Options, /) -> tuple[Classifier, str]: ...
-def load(path: str, /) -> Classifier: ...

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from . import Choices, Data, Fit, Hmm
+from . import Choices, Data, Fit, Hmm, Saved
 
 palette: list[str]
 dash_patterns: list[list[float]]
@@ -54,6 +54,11 @@ class Figure:
 
 class Record:
     def __init__(self, fit: Fit, /) -> None: ...
+
+class Recorded(Saved):
+    model: Hmm
+    record: Record | None
+    def __init__(self, model: Hmm, record: Record | None, /) -> None: ...
 
 class Subject: ...
 

@@ -26,7 +26,7 @@ constexpr double weakest_domain = 0.01;
 struct SequenceBatch {
   std::size_t first = 0;  ///< The number of sequences before it.
   bool last = false;
-  std::size_t empty = 0;  ///< Sequences without residues.
+  std::vector<std::string> empty;  ///< The names of the sequences without residues.
   std::vector<std::string> names;
   std::vector<Code> codes;
   std::vector<std::size_t> offsets;
@@ -34,7 +34,7 @@ struct SequenceBatch {
 
   void read(const SequenceSource& source, const Alphabet& alphabet, std::size_t before) {
     first = before;
-    empty = 0;
+    empty.clear();
     names.clear();
     codes.clear();
     offsets = tasks = {0};
@@ -43,7 +43,7 @@ struct SequenceBatch {
       if (codes.size() - offsets[tasks.back()] + names.size() - tasks.back() >= task_residues)
         tasks.push_back(names.size());
       alphabet.encode(sequence, codes);
-      if (codes.size() == offsets.back()) ++empty;
+      if (codes.size() == offsets.back()) empty.push_back(sequence.name);
       names.push_back(sequence.name);
       offsets.push_back(codes.size());
     }
@@ -200,12 +200,14 @@ void scan_batch(const BatchScan& scan, std::size_t tasks, unsigned threads,
   for (auto& part : parts) std::move(part.begin(), part.end(), std::back_inserter(hits));
 }
 
-std::vector<std::string> search_warnings(std::size_t sequences, std::size_t empty,
+std::vector<std::string> search_warnings(std::size_t sequences, std::span<const std::string> empty,
                                          bool wrong_molecule) {
   std::vector<std::string> warnings;
   if (sequences == 0) warnings.emplace_back("there are no sequences to search");
-  if (empty > 0)
-    warnings.push_back(fmt::format("{} of the {} sequences had no residues", empty, sequences));
+  if (!empty.empty()) {
+    warnings.push_back(fmt::format("{} of the {} sequences had no residues, first {:?}",
+                                   empty.size(), sequences, empty[0]));
+  }
   if (wrong_molecule)
     warnings.emplace_back("the sequences look like DNA, but the profile is of protein");
   return warnings;
@@ -230,11 +232,11 @@ ProfileHits search(std::span<const Profile> profiles, const SequenceSource& sour
     significances.emplace_back(one, options.mode, options.threads);
 
   ProfileHits found{std::vector<std::vector<ProfileHit>>(profiles.size())};
-  std::size_t empty = 0;
+  std::vector<std::string> empty;
   for (bool more = true; more; std::swap(batch, next)) {
     more = !batch.last;
     found.sequences += batch.names.size();
-    empty += batch.empty;
+    empty.insert(empty.end(), batch.empty.begin(), batch.empty.end());
     for (std::size_t one = 0; one < profiles.size(); ++one) {
       const auto read_ahead = [&] {
         if (more && one == 0) next.read(source, alphabet, found.sequences);

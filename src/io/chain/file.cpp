@@ -87,9 +87,8 @@ std::string io::chain_object(const MarkovChain& chain) {
   const std::vector<std::string> names = std::exchange(schema.columns[0].symbols, {});
   if (schema.columns[0].name.empty()) schema.columns.clear();
   const std::size_t states = chain.states();
-  json::Members members = {{"model", json::text("chain")},
-                           {"version", std::to_string(model_version)},
-                           {"states", names.empty() ? std::to_string(states) : json::texts(names)}};
+  json::Members members = model_of_kind("chain");
+  members.emplace_back("states", names.empty() ? std::to_string(states) : json::texts(names));
   add_schema(members, schema);
   if (suits_matrix(chain)) {
     members.emplace_back("start", json::numbers(spelt_out(chain.contexts()[0], states)));

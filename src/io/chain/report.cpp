@@ -177,7 +177,7 @@ std::string classes_value(const Analysis& analysis) {
   std::vector<std::string> items;
   for (const CommunicatingClass& one : analysis.classes) {
     items.push_back(json::object({{"states", io::state_list(analysis.chain, one.states)},
-                                  {"closed", one.closed ? "true" : "false"},
+                                  {"closed", json::boolean(one.closed)},
                                   {"period", std::to_string(one.period)}},
                                  json::Layout::one_line));
   }
@@ -203,7 +203,7 @@ std::string analysis_json(const MarkovChain& chain, const ChainQuestions& questi
   const Analysis analysis(chain, questions);
   json::Members members = {{"order", std::to_string(chain.order())},
                            {"states", all_states(chain)},
-                           {"ergodic", analysis.ergodic() ? "true" : "false"},
+                           {"ergodic", json::boolean(analysis.ergodic())},
                            {"classes", classes_value(analysis)},
                            {"stationary_distributions", matrix_value(analysis.stationary)}};
   if (analysis.entropy_rate) {

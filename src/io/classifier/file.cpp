@@ -1,7 +1,5 @@
 #include "io/classifier/file.hpp"
 
-#include <limits>
-
 #include "io/limits.hpp"
 #include "io/model/model_format.hpp"
 #include "io/model/model_parts.hpp"
@@ -22,10 +20,9 @@ Deltas read_deltas(const Json& json) {
 }
 
 FrontEnd read_front_end(const Json& json) {
-  constexpr std::size_t any = std::numeric_limits<int>::max();
   json.allow_only({"rate", "coefficients", "filters", "window", "step"});
-  return {json.at("rate").count(any), json.at("coefficients").count(any),
-          json.at("filters").count(any), json.at("window").number(), json.at("step").number()};
+  return {json.at("rate").count(), json.at("coefficients").count(), json.at("filters").count(),
+          json.at("window").number(), json.at("step").number()};
 }
 
 std::string deltas_value(const Deltas& deltas) {
@@ -63,8 +60,7 @@ Classifier io::read_classifier(const Json& root) {
 
 std::string to_json(const Classifier& classifier) {
   const auto& [column, deltas, front_end] = classifier.input();
-  json::Members members = {{"model", json::text("classifier")},
-                           {"version", std::to_string(io::model_version)}};
+  json::Members members = io::model_of_kind("classifier");
   if (!column.empty()) members.emplace_back("class", json::text(column));
   if (deltas.added() > 0) members.emplace_back("deltas", deltas_value(deltas));
   if (classifier.takes_audio() || front_end != FrontEnd()) {
@@ -89,8 +85,7 @@ Classifier classifier_from_json(std::string_view text, const std::string& name) 
 }
 
 Classifier load_classifier(const std::string& path) {
-  const io::ModelText file = io::read_model_text(path);
-  return classifier_from_json(file.text, file.name);
+  return io::load_json(path, io::read_classifier);
 }
 
 }  // namespace onegin

@@ -1,7 +1,6 @@
 // The saved states of streams and of online training.
 
 #include "base/fail.hpp"
-#include "base/numbers.hpp"
 #include "io/model/model_format.hpp"
 #include "io/model/model_parts.hpp"
 #include "onegin/json.hpp"
@@ -14,20 +13,6 @@ using io::Json;
 using json::Layout;
 
 constexpr std::size_t state_version = 1;
-constexpr std::size_t largest_count = std::size_t{1} << 53;
-
-/// A number, or the text that json::number writes for one that is not finite.
-double any_number(const Json& value) {
-  if (!value.is<std::string>()) return value.number();
-  if (value.text() == "inf" || value.text() == "-inf") return std::stod(value.text());
-  return value.text().ends_with("nan") ? not_a_number : value.number();
-}
-
-std::vector<double> any_numbers(const Json& list) {
-  std::vector<double> values;
-  for (const Json& item : list.items()) values.push_back(any_number(item));
-  return values;
-}
 
 std::string state_text(std::string_view kind, json::Members members) {
   members.insert(members.begin(),
@@ -53,8 +38,8 @@ std::string backlog_value(const Backlog& backlog) {
 }
 
 Backlog read_backlog(const Json& value) {
-  return {value.at("delay").count(largest_count), any_numbers(value.at("predicted")),
-          any_numbers(value.at("evidence"))};
+  return {value.at("delay").count(), value.at("predicted").any_numbers(),
+          value.at("evidence").any_numbers()};
 }
 
 json::Members follower_members(const Follower& follower) {
@@ -73,12 +58,12 @@ json::Members follower_members(const Follower& follower) {
 }
 
 Follower read_follower(const Hmm& model, const Json& value) {
-  Stream stream(model, {.steps = value.at("steps").count(largest_count),
-                        .log_likelihood = any_number(value.at("log_likelihood")),
-                        .filtered = any_numbers(value.at("filtered")),
-                        .predicted = any_numbers(value.at("predicted")),
+  Stream stream(model, {.steps = value.at("steps").count(),
+                        .log_likelihood = value.at("log_likelihood").any_number(),
+                        .filtered = value.at("filtered").any_numbers(),
+                        .predicted = value.at("predicted").any_numbers(),
                         .total = value.at("total").number(),
-                        .recent = any_numbers(value.at("recent"))});
+                        .recent = value.at("recent").any_numbers()});
   if (const Json* backlog = value.find("smoother")) return Smoother(stream, read_backlog(*backlog));
   if (const Json* backlog = value.find("decoder")) return Decoder(stream, read_backlog(*backlog));
   return stream;
@@ -97,7 +82,7 @@ std::string entry_value(const Streams::Entry& entry) {
 }
 
 Streams::Entry read_entry(const Hmm& model, const Json& value) {
-  Streams::Entry entry{read_follower(model, value), any_number(value.at("time"))};
+  Streams::Entry entry{read_follower(model, value), value.at("time").any_number()};
   for (const Json& row : value.at("waiting").items())
     entry.waiting.push_back({row.at("before").text(), row.at("after").text()});
   const Backlog* backlog = backlog_of(entry.follower);
@@ -115,11 +100,11 @@ std::string statistics_value(const Statistics& statistics) {
 
 std::optional<Statistics> read_statistics(const Hmm& model, const Json* value) {
   if (value == nullptr) return std::nullopt;
-  return Statistics{.start = any_numbers(value->at("start")),
-                    .end = any_numbers(value->at("end")),
-                    .transitions = any_numbers(value->at("transitions")),
+  return Statistics{.start = value->at("start").any_numbers(),
+                    .end = value->at("end").any_numbers(),
+                    .transitions = value->at("transitions").any_numbers(),
                     .layout = model.expansion().emissions->statistics_layout(),
-                    .emissions = any_numbers(value->at("emissions"))};
+                    .emissions = value->at("emissions").any_numbers()};
 }
 
 json::Members online_members(const LiveFit& live) {
@@ -143,18 +128,18 @@ json::Members online_members(const LiveFit& live) {
 }
 
 LiveFit read_online(const Hmm& model, const OnlineOptions& options, const Json& root) {
-  OnlineState state{.rows = root.at("rows").count(largest_count),
-                    .log_likelihood = any_number(root.at("log_likelihood")),
+  OnlineState state{.rows = root.at("rows").count(),
+                    .log_likelihood = root.at("log_likelihood").any_number(),
                     .memory = read_statistics(model, root.find("memory")),
                     .anchor = read_statistics(model, root.find("anchor"))};
   for (const Json::Member& member : root.at("running").members()) {
-    state.running[member.key.text()] = {any_numbers(member.value.at("values")),
-                                        {.entry = any_numbers(member.value.at("entry")),
-                                         .earlier = any_numbers(member.value.at("earlier"))}};
+    state.running[member.key.text()] = {member.value.at("values").any_numbers(),
+                                        {.entry = member.value.at("entry").any_numbers(),
+                                         .earlier = member.value.at("earlier").any_numbers()}};
   }
   LiveFit live{OnlineFit(model, options, std::move(state))};
   for (const Json::Member& member : root.at("times").members())
-    live.times[member.key.text()] = any_number(member.value);
+    live.times[member.key.text()] = member.value.any_number();
   return live;
 }
 

@@ -27,18 +27,12 @@ AnyModel read_any(const io::Json& root) {
   return io::read_recorded(root);
 }
 
-const Hmm& without_record(const RecordedModel& recorded) { return recorded.model; }
-const auto& without_record(const auto& model) { return model; }
-
 }  // namespace
 
-AnyModel load_any(const std::string& path) {
-  const io::ModelText file = io::read_model_text(path);
-  return io::read_json(file.text, file.name, read_any);
-}
+AnyModel load_any(const std::string& path) { return io::load_json(path, read_any); }
 
 std::string summary(const AnyModel& model) {
-  return std::visit([](const auto& held) { return summary(without_record(held)); }, model);
+  return std::visit([](const auto& held) { return summary(held); }, model);
 }
 
 std::string to_json(const AnyModel& model) {

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <istream>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
+#include "base/numbers.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
 
@@ -116,6 +118,18 @@ double Json::number() const { return expect<double>(*this, "a number"); }
 const std::string& Json::text() const { return expect<std::string>(*this, "a text in quotes"); }
 const Json::Array& Json::items() const { return expect<Array>(*this, "a list in [ ]"); }
 const Json::Object& Json::members() const { return expect<Object>(*this, "an object in { }"); }
+
+double Json::any_number() const {
+  constexpr std::array<std::string_view, 4> names = {"inf", "-inf", "nan", "-nan"};
+  constexpr std::array values = {infinity, -infinity, not_a_number, not_a_number};
+  return is<std::string>() ? values[one_of(names)] : number();
+}
+
+std::vector<double> Json::any_numbers() const {
+  std::vector<double> values;
+  for (const Json& item : items()) values.push_back(item.any_number());
+  return values;
+}
 
 std::size_t Json::count(std::size_t most) const {
   if (number() < 0 || number() > static_cast<double>(most) || number() != std::floor(number())) {

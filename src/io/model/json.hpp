@@ -28,8 +28,11 @@ struct Json {
   }
   bool boolean() const;
   double number() const;
-  /// A whole number from 0 to `most`.
-  std::size_t count(std::size_t most) const;
+  /// Also the texts that json::number writes for numbers that are not finite.
+  double any_number() const;
+  std::vector<double> any_numbers() const;
+  /// A whole number from 0 to `most`, which by default is the last that a double is sure to hold.
+  std::size_t count(std::size_t most = std::size_t{1} << 53) const;
   const std::string& text() const;
   const Array& items() const;
   const Object& members() const;

@@ -29,6 +29,8 @@ std::string number(double value) {
   return std::isfinite(value) ? fmt::format("{}", value) : fmt::format("\"{}\"", value);
 }
 
+std::string boolean(bool value) { return value ? "true" : "false"; }
+
 std::string text(std::string_view value) {
   std::string quoted = "\"";
   for (const char letter : value) {

@@ -12,23 +12,13 @@
 namespace onegin::io {
 namespace {
 
-std::vector<std::string> read_names(const Json& list) {
-  Dictionary names;
-  for (const Json& item : list.items()) {
-    const std::string name = item.is<double>() ? fmt::format("{}", item.number()) : item.text();
-    if (names.find(name) >= 0) item.refuse(in_quotes(name) + " is given twice");
-    names.add(name);
-  }
-  return names.take();
-}
-
 Column read_column(const Json& column) {
   if (column.is<std::string>()) return {column.text()};
   column.allow_only({"name", "symbols"});
   const Json* name = column.find("name");
   const Json* symbols = column.find("symbols");
   return {name == nullptr ? "" : name->text(),
-          symbols == nullptr ? std::vector<std::string>() : read_names(*symbols)};
+          symbols == nullptr ? std::vector<std::string>() : read_names(*symbols).take()};
 }
 
 Interval read_interval(const Json& json) {
@@ -43,8 +33,7 @@ Interval read_interval(const Json& json) {
 
 }  // namespace
 
-ModelText read_model_text(const std::string& path) {
-  Source source(path);
+ModelText read_model_text(Source& source) {
   if (!trimmed(source.peek()).starts_with('{')) {
     fail("{}, line 1, column 1: not a model file, which is JSON in UTF-8 and begins with {{",
          source.name());
@@ -57,6 +46,17 @@ ModelText read_model_text(const std::string& path) {
     }
   }
   return {std::move(text), source.name()};
+}
+
+ModelText read_model_text(const std::string& path) {
+  Source source(path);
+  return read_model_text(source);
+}
+
+json::Members model_of_kind(std::string_view kind, json::Members rest) {
+  rest.insert(rest.begin(),
+              {{"model", json::text(kind)}, {"version", std::to_string(model_version)}});
+  return rest;
 }
 
 std::string_view kind_of(const Json& root) {
@@ -74,6 +74,16 @@ void check_version(const Json& root, std::string_view kind) {
     version->refuse(fmt::format("this onegin reads version {} of the model file, not {}",
                                 model_version, version->number()));
   }
+}
+
+Dictionary read_names(const Json& list) {
+  Dictionary names;
+  for (const Json& item : list.items()) {
+    const std::string name = item.is<double>() ? fmt::format("{}", item.number()) : item.text();
+    if (names.find(name) >= 0) item.refuse(in_quotes(name) + " is given twice");
+    names.add(name);
+  }
+  return names;
 }
 
 std::size_t count_states(const Json& root, std::size_t most) {
@@ -94,9 +104,9 @@ std::size_t count_states(const Json& root, std::size_t most) {
 Schema read_schema(const Json& root) {
   Schema schema;
   if (const Json* states = root.find("states"); states != nullptr && !states->is<double>()) {
-    schema.states = read_names(*states);
+    schema.states = read_names(*states).take();
   }
-  if (const Json* silent = root.find("silent")) schema.silent = read_names(*silent);
+  if (const Json* silent = root.find("silent")) schema.silent = read_names(*silent).take();
   if (const Json* columns = root.find("columns")) {
     for (const Json& column : columns->items()) schema.columns.push_back(read_column(column));
   }

@@ -20,6 +20,9 @@ struct ModelText {
   std::string name;  ///< For messages.
 };
 
+class Source;
+
+ModelText read_model_text(Source& source);
 ModelText read_model_text(const std::string& path);
 
 /// Returns `read(root)`. Its errors get the file's name and, if they know it, the place.
@@ -34,10 +37,21 @@ auto read_json(std::string_view text, const std::string& name, Read read) {
   }
 }
 
+/// The same for a file.
+template <class Read>
+auto load_json(const std::string& path, Read read) {
+  const ModelText file = read_model_text(path);
+  return read_json(file.text, file.name, read);
+}
+
+/// The kind and the version, and then the `rest`.
+json::Members model_of_kind(std::string_view kind, json::Members rest = {});
 /// What the file calls itself, or else "hmm" if it has emissions and "chain" if not.
 std::string_view kind_of(const Json& root);
 /// The file may leave out its kind and its version.
 void check_version(const Json& root, std::string_view kind);
+/// A list of texts or numbers, of which none may be repeated.
+Dictionary read_names(const Json& list);
 std::size_t count_states(const Json& root, std::size_t most);
 Schema read_schema(const Json& root);
 /// All but the states.

@@ -99,9 +99,6 @@ Hmm from_json(std::string_view text, const std::string& name) {
   return io::read_json(text, name, io::read_hmm);
 }
 
-Hmm load(const std::string& path) {
-  const io::ModelText file = io::read_model_text(path);
-  return from_json(file.text, file.name);
-}
+Hmm load(const std::string& path) { return io::load_json(path, io::read_hmm); }
 
 }  // namespace onegin

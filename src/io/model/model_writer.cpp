@@ -45,10 +45,9 @@ std::string description_value(const Description& description) {
 
 json::Members io::model_members(const Hmm& model) {
   const Schema& schema = model.schema();
-  json::Members members = {{"model", json::text("hmm")},
-                           {"version", std::to_string(model_version)},
-                           {"states", schema.states.empty() ? std::to_string(model.states())
-                                                            : json::texts(schema.states)}};
+  json::Members members = model_of_kind("hmm");
+  members.emplace_back("states", schema.states.empty() ? std::to_string(model.states())
+                                                       : json::texts(schema.states));
   add_schema(members, schema);
   if (model.structure()) {
     members.emplace_back("structure", description_value(model.structure()->describe()));

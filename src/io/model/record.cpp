@@ -1,9 +1,7 @@
 #include "io/model/record.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include "base/numbers.hpp"
 #include "io/model/model_format.hpp"
 #include "io/model/model_parts.hpp"
 #include "onegin/output.hpp"
@@ -13,37 +11,20 @@ namespace {
 
 using io::Json;
 
-std::string truth_value(bool value) { return value ? "true" : "false"; }
-
-/// The inverse of json::number.
-double read_figure(const Json& json) {
-  constexpr std::array<std::string_view, 4> names = {"inf", "-inf", "nan", "-nan"};
-  constexpr std::array values = {infinity, -infinity, not_a_number, not_a_number};
-  return json.is<std::string>() ? values[json.one_of(names)] : json.number();
-}
-
-std::vector<double> read_figures(const Json& json) {
-  std::vector<double> values;
-  for (const Json& item : json.items()) values.push_back(read_figure(item));
-  return values;
-}
-
-std::size_t read_tally(const Json& json) { return json.count(std::size_t{1} << 53); }
-
 Candidate read_candidate(const Json& json) {
   json.allow_only({"states", "parameters", "log_likelihood", "aic", "bic", "score", "collapsed"});
-  return {read_tally(json.at("states")),
-          read_tally(json.at("parameters")),
-          read_figure(json.at("log_likelihood")),
-          read_figure(json.at("aic")),
-          read_figure(json.at("bic")),
-          read_figure(json.at("score")),
+  return {json.at("states").count(),
+          json.at("parameters").count(),
+          json.at("log_likelihood").any_number(),
+          json.at("aic").any_number(),
+          json.at("bic").any_number(),
+          json.at("score").any_number(),
           json.at("collapsed").boolean()};
 }
 
 Bounds read_bounds(const Json& json) {
   json.allow_only({"lower", "upper"});
-  Bounds bounds{read_figures(json.at("lower")), read_figures(json.at("upper"))};
+  Bounds bounds{json.at("lower").any_numbers(), json.at("upper").any_numbers()};
   if (bounds.lower.size() != bounds.upper.size()) json.refuse("these two lists differ in length");
   return bounds;
 }
@@ -71,7 +52,7 @@ std::string io::candidates_list(std::span<const Candidate> candidates) {
                                     {"aic", json::number(tried.aic)},
                                     {"bic", json::number(tried.bic)},
                                     {"score", json::number(tried.score)},
-                                    {"collapsed", truth_value(tried.collapsed)}},
+                                    {"collapsed", json::boolean(tried.collapsed)}},
                                    json::Layout::one_line));
   }
   return json::list(objects);
@@ -82,7 +63,7 @@ std::string io::record_object(const FitRecord& record) {
                         {"parameters", std::to_string(record.parameters)},
                         {"aic", json::number(record.aic)},
                         {"bic", json::number(record.bic)},
-                        {"converged", truth_value(record.converged)},
+                        {"converged", json::boolean(record.converged)},
                         {"iterations", std::to_string(record.iterations)},
                         {"starts", std::to_string(record.starts)},
                         {"agreeing_starts", std::to_string(record.agreeing_starts)},
@@ -103,15 +84,15 @@ std::string io::record_object(const FitRecord& record) {
 FitRecord io::read_record(const Json& json) {
   json.allow_only({"log_likelihood", "parameters", "aic", "bic", "converged", "iterations",
                    "starts", "agreeing_starts", "history", "candidates", "level", "intervals"});
-  FitRecord record{read_figure(json.at("log_likelihood")),
-                   read_tally(json.at("parameters")),
-                   read_figure(json.at("aic")),
-                   read_figure(json.at("bic")),
+  FitRecord record{json.at("log_likelihood").any_number(),
+                   json.at("parameters").count(),
+                   json.at("aic").any_number(),
+                   json.at("bic").any_number(),
                    json.at("converged").boolean(),
-                   read_tally(json.at("iterations")),
-                   read_tally(json.at("starts")),
-                   read_tally(json.at("agreeing_starts")),
-                   read_figures(json.at("history"))};
+                   json.at("iterations").count(),
+                   json.at("starts").count(),
+                   json.at("agreeing_starts").count(),
+                   json.at("history").any_numbers()};
   for (const Json& tried : json.at("candidates").items())
     record.candidates.push_back(read_candidate(tried));
   if (const Json* intervals = json.find("intervals")) {
@@ -145,8 +126,8 @@ std::string to_json(const RecordedModel& recorded) {
   return json::object(members) + '\n';
 }
 
-void save(const Hmm& model, const FitRecord& record, const std::string& path) {
-  write_file(path, to_json(RecordedModel{model, record}));
+void save(const RecordedModel& recorded, const std::string& path) {
+  write_file(path, to_json(recorded));
 }
 
 RecordedModel io::read_recorded(const Json& root) {
@@ -155,9 +136,12 @@ RecordedModel io::read_recorded(const Json& root) {
   return result;
 }
 
+RecordedModel recorded_from_json(std::string_view text, const std::string& name) {
+  return io::read_json(text, name, io::read_recorded);
+}
+
 RecordedModel load_recorded(const std::string& path) {
-  const io::ModelText file = io::read_model_text(path);
-  return io::read_json(file.text, file.name, io::read_recorded);
+  return io::load_json(path, io::read_recorded);
 }
 
 }  // namespace onegin

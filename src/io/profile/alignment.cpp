@@ -166,8 +166,9 @@ std::string family_of_file(const std::string& path) {
   return path == "-" ? "" : file.substr(0, file.find('.'));
 }
 
-std::vector<MultipleAlignment> read_alignments(const std::string& path) {
-  io::Source source(path);
+std::vector<MultipleAlignment> read_alignments(const std::string& path,
+                                               const std::string& encoding) {
+  io::Source source(path, encoding);
   std::vector<MultipleAlignment> alignments = io::trimmed(source.peek()).starts_with('>')
                                                   ? std::vector{read_aligned_fasta(source)}
                                                   : read_stockholm(source);

@@ -36,7 +36,7 @@ bool FastaRecords::next(NamedSequence& record) {
   if (!has_text()) return false;
   record.line = line_;
   std::string_view header = take().substr(1);
-  record.name = take_word(header);
+  record.name = header.empty() ? fmt::format("line-{}", record.line) : take_word(header);
   record.letters.clear();
   while (has_text() && rest_[0] != '>') record.letters += take();
   return true;
@@ -44,15 +44,15 @@ bool FastaRecords::next(NamedSequence& record) {
 
 }  // namespace io
 
-SequenceSource open_fasta(const std::string& path) {
-  const auto source = std::make_shared<io::Source>(path);
+SequenceSource open_fasta(const std::string& path, const std::string& encoding) {
+  const auto source = std::make_shared<io::Source>(path, encoding);
   return [source, records = std::make_shared<io::FastaRecords>(*source)](NamedSequence& record) {
     return records->next(record);
   };
 }
 
-std::vector<NamedSequence> read_fasta(const std::string& path) {
-  const SequenceSource source = open_fasta(path);
+std::vector<NamedSequence> read_fasta(const std::string& path, const std::string& encoding) {
+  const SequenceSource source = open_fasta(path, encoding);
   std::vector<NamedSequence> records;
   for (NamedSequence record; source(record);) records.push_back(record);
   return records;

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "applications/profile/alphabet.hpp"
-#include "io/model/model_format.hpp"
 #include "io/model/model_parts.hpp"
 #include "io/text.hpp"
 #include "onegin/profile_io.hpp"
@@ -45,8 +44,7 @@ Profile io::read_profile(const Json& root) {
                             read_node_table(root.at("match")),
                             read_node_table(root.at("insert")),
                             read_node_table(root.at("transitions"))};
-  if (const Json* count = root.find("sequences"))
-    profile.sequences = count->count(std::size_t{1} << 53);
+  if (const Json* count = root.find("sequences")) profile.sequences = count->count();
   if (const Json* count = root.find("effective_sequences"))
     profile.effective_sequences = count->number();
   if (const Json* fitted = root.find("calibration")) {
@@ -64,9 +62,14 @@ Profile profile_from_json(std::string_view text, const std::string& name) {
 std::vector<Profile> load_profiles(const std::string& path) {
   io::Source source(path);
   if (!io::trimmed(source.peek()).starts_with('{')) return io::read_hmmer(source);
-  std::string text;
-  for (io::Chunk chunk; source.next(chunk, io::whole_characters);) text += chunk.text;
-  return {profile_from_json(text, source.name())};
+  return {profile_from_json(io::read_model_text(source).text, source.name())};
+}
+
+Profile load_profile(const std::string& path) {
+  const std::vector<Profile> profiles = load_profiles(path);
+  if (profiles.size() > 1)
+    fail("{} has {} profiles, not one; load them all", path, profiles.size());
+  return profiles[0];
 }
 
 std::string to_json(const Profile& profile) {
@@ -76,24 +79,22 @@ std::string to_json(const Profile& profile) {
                                   {"ungapped", json::number(fitted.ungapped)},
                                   {"viterbi", json::number(fitted.viterbi)},
                                   {"forward", json::number(fitted.forward)}};
-  return json::object(
-             {{"model", json::text("profile")},
-              {"version", std::to_string(io::model_version)},
-              {"name", json::text(all.family.name)},
-              {"accession", json::text(all.family.accession)},
-              {"description", json::text(all.family.description)},
-              {"molecule", json::text(molecule_names[static_cast<std::size_t>(all.molecule)])},
-              {"sequences", std::to_string(all.sequences)},
-              {"effective_sequences", json::number(all.effective_sequences)},
-              {"calibration", json::object(calibration, json::Layout::one_line)},
-              {"match", node_table(all.match)},
-              {"insert", node_table(all.insert)},
-              {"transitions", node_table(all.transitions)}}) +
-         '\n';
+  const json::Members members{
+      {"name", json::text(all.family.name)},
+      {"accession", json::text(all.family.accession)},
+      {"description", json::text(all.family.description)},
+      {"molecule", json::text(molecule_names[static_cast<std::size_t>(all.molecule)])},
+      {"sequences", std::to_string(all.sequences)},
+      {"effective_sequences", json::number(all.effective_sequences)},
+      {"calibration", json::object(calibration, json::Layout::one_line)},
+      {"match", node_table(all.match)},
+      {"insert", node_table(all.insert)},
+      {"transitions", node_table(all.transitions)}};
+  return json::object(io::model_of_kind("profile", members)) + '\n';
 }
 
 void save(std::span<const Profile> profiles, const std::string& path) {
-  const bool hmmer = path.ends_with(".hmm");
+  const bool hmmer = lower_case(path).ends_with(".hmm");
   if (!hmmer && profiles.size() != 1) {
     fail("a JSON file holds one profile, not {}; save them under a name that ends in .hmm",
          profiles.size());
@@ -102,6 +103,8 @@ void save(std::span<const Profile> profiles, const std::string& path) {
   for (const Profile& one : profiles) output.write(hmmer ? to_hmmer(one) : to_json(one));
   output.commit();
 }
+
+void save(const Profile& profile, const std::string& path) { save({&profile, 1}, path); }
 
 std::string summary(const Profile& profile) {
   const ProfileParameters& all = profile.parameters();

@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <string>
-#include <string_view>
 
 #include "io/text.hpp"
 
-// The formats of sequences and profiles are lines of words.
+// Names for the formats of sequences and profiles, which are lines of words.
 
 namespace onegin::io {
-
-/// The first word of `text`, which loses it and the spaces around it.
-inline std::string_view take_word(std::string_view& text) {
-  text = trimmed(text);
-  const std::string_view word(text.begin(), std::find_if(text.begin(), text.end(), is_space));
-  text = trimmed(text.substr(word.size()));
-  return word;
-}
 
 inline std::string on_one_line(std::string text, char space = ' ') {
   std::replace_if(text.begin(), text.end(), is_space, space);

@@ -32,6 +32,8 @@ std::string summary(const Census& census) {
 
 std::string summary(const Hmm& model) { return describe(model, {}); }
 
+std::string summary(const RecordedModel& recorded) { return summary(recorded.model); }
+
 std::string summary(const Fit& fit) {
   std::string text = describe(fit.model, fit.shares);
   text += io::uncertainty_text(fit);
@@ -46,7 +48,7 @@ std::string to_json(const Fit& fit) {
                         {"parameters", std::to_string(fit.parameters)},
                         {"aic", json::number(fit.aic)},
                         {"bic", json::number(fit.bic)},
-                        {"converged", fit.converged ? "true" : "false"},
+                        {"converged", json::boolean(fit.converged)},
                         {"iterations", std::to_string(fit.iterations)},
                         {"starts", std::to_string(fit.starts)},
                         {"agreeing_starts", std::to_string(fit.agreeing_starts)},
