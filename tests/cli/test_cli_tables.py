@@ -125,7 +125,8 @@ def test_an_empty_row_is_a_step_only_where_nothing_indexes_the_rows(score):
     assert "line 3" in result["warnings"][0]
 
 
-def test_numbers_are_read_to_the_bit(onegin):
+@pytest.mark.parametrize(("delimiter", "mark"), [(",", "."), (";", ","), ("  ", ".")])
+def test_numbers_are_read_to_the_bit(onegin, delimiter, mark):
     seed = 7
     print("seed", seed)
     generator = random.Random(seed)
@@ -140,13 +141,13 @@ def test_numbers_are_read_to_the_bit(onegin):
         digits = "".join(generator.choices("0123456789", k=generator.randint(1, 22)))
         point = generator.randint(1, len(digits))
         cells.append(generator.choice(["", "-"]) + digits[:point] + "." + digits[point:])
+        cells.append(f"{cells[-1]}e{generator.randint(-24, 24):+03}")
     # Under these emissions, the log-likelihood of a sequence of one row is its value.
     onegin.write(
         "model.json", {"transitions": [[1]], "emissions": {"family": "precomputed", "states": 1}}
     )
-    onegin.write(
-        "data.csv", "id,x\n" + "".join(f"{row},{cell}\n" for row, cell in enumerate(cells))
-    )
+    rows = [f"{cell.replace('.', mark)}{delimiter}{row}\n" for row, cell in enumerate(cells)]
+    onegin.write("data.csv", f"x{delimiter}id\n" + "".join(rows))
     result = onegin.json("score", "model.json", "data.csv", "--by", "id", "--per-sequence")
     assert [float(value) for value in result["log_likelihoods"]] == [float(cell) for cell in cells]
 

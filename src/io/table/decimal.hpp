@@ -93,10 +93,21 @@ inline double long_quotient(std::uint64_t number, std::size_t decimals) {
          std::bit_cast<double>(exponent << 52);
 }
 
+/// Takes an exponent such as e-05 into `decimals`. Returns its end, or null if it has another form
+/// or leads beyond the powers of ten.
+inline const char* take_exponent(const char* text, std::size_t& decimals) {
+  const char sign = text[1];
+  if ((sign != '-' && sign != '+') || !is_digit(text[2]) || !is_digit(text[3]) || is_digit(text[4]))
+    return nullptr;
+  const std::size_t exponent = 10 * (text[2] - '0') + (text[3] - '0');
+  decimals = sign == '-' ? decimals + exponent : decimals - exponent;
+  return decimals <= most_digits ? text + 4 : nullptr;
+}
+
 }  // namespace decimal
 
 /// Returns the end of the number, or null if it has another form or more than 19 digits.
-inline const char* read_decimal(const char* text, double& value) {
+inline const char* read_decimal(const char* text, double& value, char mark = '.') {
   const std::uint64_t minus = *text == '-' ? 1 : 0;
   const char* at = text + minus;
   std::uint64_t number = 0;
@@ -104,17 +115,19 @@ inline const char* read_decimal(const char* text, double& value) {
   for (; is_digit(*at) && at - text < decimal_reach / 2; ++at) number = 10 * number + (*at - '0');
   const std::size_t whole = at - text - minus;
   std::size_t decimals = 0;
-  if (*at == '.') {
+  if (*at == mark) {
     decimals = decimal::take_digits(at + 1, number);
     at += 1 + decimals;
   }
-  if (std::endian::native != std::endian::little || whole == 0 ||
-      whole + decimals > decimal::most_digits || (*at | 0x20) == 'e')
+  const std::size_t digits = whole + decimals;
+  if (std::endian::native != std::endian::little || whole == 0 || digits > decimal::most_digits)
     return nullptr;
+  if ((*at | 0x20) == 'e') at = decimal::take_exponent(at, decimals);
+  if (at == nullptr) return nullptr;
   // With up to 15 digits, both sides of the division are exact doubles.
   const std::uint64_t divisor = decimal::powers_of_ten[decimals];
   const double size =
-      whole + decimals <= 15 || number == 0
+      digits <= 15 || number == 0
           ? static_cast<double>(static_cast<std::int64_t>(number)) / static_cast<double>(divisor)
           : decimal::long_quotient(number, decimals);
   value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | minus << 63);
@@ -123,18 +136,18 @@ inline const char* read_decimal(const char* text, double& value) {
 
 /// The same for a cell whose end is known, on a little-endian machine. Returns whether the cell is
 /// just such a number. Up to eight characters after the sign need no loop.
-inline bool read_decimal(std::string_view cell, double& value) {
+inline bool read_decimal(std::string_view cell, double& value, char mark = '.') {
   static constexpr std::array<double, 16> divisors = {1,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                       -1, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7};
   const char* text = cell.data();
   const std::size_t minus = *text == '-' ? 1 : 0;
   const std::size_t size = cell.size() - minus;
-  if (size - 1 >= 8) return read_decimal(text, value) == text + cell.size();
+  if (size - 1 >= 8) return read_decimal(text, value, mark) == text + cell.size();
   std::uint64_t digits = decimal::load_digits(text + minus) << (64 - 8 * size);
   std::size_t decimals = 0;
   if (const std::uint64_t point = decimal::other_bytes(digits) >> 7; point != 0) {
     const std::uint64_t whole = point - 1;
-    digits ^= point * ('.' ^ '0');
+    digits ^= point * (mark ^ '0');
     if (((point & whole) | (digits & point * 0xFF)) != 0 || size == 1) return false;
     digits = (digits & ~whole) | (digits & whole) << 8;
     decimals = 7 - std::countr_zero(point) / 8;

@@ -25,7 +25,9 @@ class FieldParser {
   FieldParser(const Field& field, char delimiter, TableColumn* target, std::size_t first_row)
       : field_(field),
         point_is_decimal_(field.decimal == '.' || (field.decimal == 0 && delimiter != ';')),
-        plain_numbers_(field.kind == Kind::number && point_is_decimal_) {
+        mark_(field.decimal == ',' ? ',' : '.'),
+        plain_numbers_(field.kind == Kind::number && mark_ != delimiter &&
+                       (point_is_decimal_ || mark_ == ',')) {
     if (target == nullptr) return;
     if (auto* numbers = std::get_if<TableColumn::Numbers>(&target->cells)) {
       numbers_ = numbers->data() + first_row;
@@ -35,7 +37,7 @@ class FieldParser {
   }
 
   void read(Scanner& scanner, std::size_t row) {
-    if (!plain_numbers_ || !scanner.number(numbers_[row])) store(scanner.cell(), row);
+    if (!plain_numbers_ || !scanner.number(numbers_[row], mark_)) store(scanner.cell(), row);
   }
 
   void store(std::string_view cell, std::size_t row) {
@@ -59,8 +61,8 @@ class FieldParser {
         return (codes_[row] = texts_.find_padded(cell)) >= 0;
       });
     } else if (plain_numbers_) {
-      read_all([numbers = numbers_](std::string_view cell, std::size_t row) {
-        return read_decimal(cell, numbers[row]);
+      read_all([numbers = numbers_, mark = mark_](std::string_view cell, std::size_t row) {
+        return read_decimal(cell, numbers[row], mark);
       });
     } else if (numbers_ != nullptr) {
       read_all([](std::string_view /*cell*/, std::size_t /*row*/) { return false; });
@@ -71,11 +73,12 @@ class FieldParser {
 
  private:
   double number(std::string_view cell) const {
+    if (is_missing(cell)) return not_a_number;
     const bool needs_point = point_is_decimal_ && cell.find(',') == std::string_view::npos;
     const bool either = field_.decimal == 0 && !needs_point;
-    const auto value = parse_number(cell, field_.decimal == ',' ? ',' : '.');
+    const auto value = parse_number(cell, mark_);
     const auto other = either ? parse_number(cell, ',') : std::nullopt;
-    if (value && other && *value != *other && !is_missing(cell)) {
+    if (value && other && *value != *other) {
       fail("{} may be {} or {}; give the decimal mark with --decimal point or --decimal comma",
            in_quotes(cell), *value, *other);
     }
@@ -105,6 +108,7 @@ class FieldParser {
 
   const Field& field_;
   bool point_is_decimal_;
+  char mark_;
   bool plain_numbers_;
   double* numbers_ = nullptr;
   std::int32_t* codes_ = nullptr;

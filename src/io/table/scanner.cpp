@@ -37,6 +37,17 @@ bool Scanner::is_padding(char letter) const {
   return is_space(letter) && letter != '\n' && (letter != delimiter_ || letter == ' ');
 }
 
+const char* Scanner::skip_padding(const char* from) const {
+  while (is_padding(*from)) ++from;
+  return from;
+}
+
+/// Spaces after the last cell of a line belong to it.
+const char* Scanner::terminator_among_spaces(const char* stop) const {
+  const char* next = skip_padding(stop);
+  return *next == '\n' ? next : stop;
+}
+
 Scanner::Line Scanner::look_closely() const {
   Line kind = Line::blank;
   for (const char* at = at_; *at != '\n'; ++at) {
@@ -55,7 +66,7 @@ const char* Scanner::find_space(const char* from) const {
 }
 
 std::string_view Scanner::any_cell() {
-  while (is_padding(*at_)) ++at_;
+  at_ = skip_padding(at_);
   const bool quoted = opens_quote(at_, delimiter_);
   std::string_view text = quoted ? quoted_cell() : std::string_view();
   const char* stop = delimiter_ == ' ' ? find_space(at_) : find_end(at_);
@@ -66,12 +77,7 @@ std::string_view Scanner::any_cell() {
     if (text.find('\n') != npos) throw Error("a quote is not closed on its line");
     text = unquoted_ = std::string(text).append(rest);
   }
-  if (delimiter_ == ' ') {
-    const char* next =
-        std::find_if_not(stop, end_, [&](char letter) { return is_padding(letter); });
-    if (*next == '\n') stop = next;
-  }
-  pass(stop);
+  pass(delimiter_ == ' ' ? terminator_among_spaces(stop) : stop);
   return text;
 }
 

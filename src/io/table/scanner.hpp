@@ -44,17 +44,19 @@ class Scanner {
     return {first, stop};
   }
 
-  /// Reads the cell if it holds just a number in the notation of C.
-  bool number(double& value) {
-    const char* stop = end_ - at_ >= decimal_reach ? read_decimal(at_, value) : nullptr;
+  /// Reads the cell if it holds just a plain number with this decimal mark, which is no delimiter.
+  bool number(double& value, char mark) {
+    const char* first = delimiter_ == ' ' ? skip_padding(at_) : at_;
+    const char* stop = end_ - first >= decimal_reach ? read_decimal(first, value, mark) : nullptr;
     if (stop == nullptr) {
-      const auto [end, error] = std::from_chars(at_, end_, value);
+      if (mark != '.') return false;
+      const auto [end, error] = std::from_chars(first, end_, value);
       if (error != std::errc()) return false;
       stop = end;
     }
     if (*stop == '\r') ++stop;
-    if (*stop != '\n' && (*stop != delimiter_ || delimiter_ == ' ')) return false;
-    pass(stop);
+    if (*stop != '\n' && *stop != delimiter_) return false;
+    pass(delimiter_ == ' ' ? terminator_among_spaces(stop) : stop);
     return true;
   }
 
@@ -62,6 +64,8 @@ class Scanner {
   std::string_view any_cell();
   Line look_closely() const;
   bool is_padding(char letter) const;
+  const char* skip_padding(const char* from) const;
+  const char* terminator_among_spaces(const char* stop) const;
   std::string_view quoted_cell();
   const char* find_space(const char* from) const;
 
