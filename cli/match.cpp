@@ -7,6 +7,7 @@
 #include "common.hpp"
 #include "onegin/match_io.hpp"
 #include "progress.hpp"
+#include "saving.hpp"
 
 namespace onegin::cli {
 namespace {
@@ -23,12 +24,11 @@ struct Matching {
   std::vector<std::string> operands;
   Operands kind = Operands::automatic;
   std::string model_path;
-  std::string output_path;
+  Saving result;  ///< Only `--learn` puts a model there.
   EditCosts costs;
   bool costs_given = false;
   bool words = false;
   bool learn = false;
-  bool json = false;
   bool posteriors = false;
   bool distance_only = false;
   double least = 0.01;
@@ -40,6 +40,7 @@ struct Matching {
       throw UsageError("give only one of the costs, --model and --learn");
     }
     questions.execution = input.execution();
+    if (!learn && result.path.empty()) result.path.assign(1, '-');
     if (operands.size() == 2) return match_two();
     if (posteriors) throw UsageError("--posteriors takes two strings or files, not a table");
     if (operands[0] != "-" && !names_a_file(operands[0])) {
@@ -84,13 +85,13 @@ struct Matching {
     const TextPair pair(operands[0], operands[1]);
     questions.edits = !distance_only;
     if (posteriors) questions.posteriors = least;
-    write_file(output_path,
-               json ? match_json(model(), pair, questions) : summary(model(), pair, questions));
+    write_file(result.path, result.json ? match_json(model(), pair, questions)
+                                        : summary(model(), pair, questions));
   }
 
   void match_all(const PairTable& table) const {
-    if (json) return write_file(output_path, match_json(model(), table, questions));
-    Output output(output_path);
+    if (result.json) return write_file(result.path, match_json(model(), table, questions));
+    Output output(result.path);
     write_matches(output, model(), table, questions);
     output.commit();
   }
@@ -98,13 +99,13 @@ struct Matching {
   void learn_from(const PairTable& table) {
     training.tokens = tokens();
     training.threads = input.reading.threads;
-    Output::check(output_path);
+    result.check();
     const PairFit fit = [&] {
       const ProgressLine line(input.quiet, training.progress);
       return fit_pairs(table.pairs(), training);
     }();
-    if (output_path != "-") save(fit.model, output_path);
-    write_file("-", json ? to_json(fit) : summary(fit));
+    result.keep(fit.model);
+    result.tell(result.json ? to_json(fit) : summary(fit));
   }
 
   Option cost(std::string names, double& target, std::string help) {
@@ -150,8 +151,9 @@ Command match_command() {
                         "By default FIRST and SECOND are files if both exist"),
        flag("--words", match->words, "Compare words instead of characters"),
        list("--columns", match->input.choices.columns, "The two columns of a wider table"),
-       output_option(match->output_path),
-       flag("--json", match->json, "One JSON object")},
+       text("-o,--output", "FILE", match->result.path,
+            "Write here instead of to standard output; with --learn, save the model here"),
+       match->result.json_option()},
       [match] { match->run(); }};
   add_reading(command, match->input);
   command.add(

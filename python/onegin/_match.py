@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ._arguments import Floats, count
 from ._core import match as _match
 from ._errors import Error
 from ._progress import Progress
+from ._saved import Immutable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -59,7 +59,7 @@ class PairPosteriors(NamedTuple):
     probabilities: Floats
 
 
-class PairHMM:
+class PairHMM(Immutable):
     """An immutable model of the edits that turn one text into another.
 
     The default costs give the Levenshtein distance; `fit_pairs` learns others. Every call takes
@@ -74,7 +74,8 @@ class PairHMM:
         words: Whether the symbols are words, parted by spaces, instead of characters.
     """
 
-    __slots__ = ("_native",)
+    _kind = _match.PairHmm
+    _native: _match.PairHmm
 
     def __init__(
         self,
@@ -86,15 +87,9 @@ class PairHMM:
         alphabet: int = 26,
         words: bool = False,
     ) -> None:
-        self._native = _match.PairHmm(
+        self.__dict__["_native"] = _match.PairHmm(
             substitution, gap, gap_open, odds, count(alphabet, "alphabet", 1), bool(words)
         )
-
-    @classmethod
-    def _wrap(cls, native: _match.PairHmm) -> PairHMM:
-        model = cls.__new__(cls)
-        model._native = native
-        return model
 
     @property
     def words(self) -> bool:
@@ -103,66 +98,49 @@ class PairHMM:
 
     def distance(self, first: str, second: str, *, threads: int = 0) -> float:
         """The cost of the best alignment; with learnt costs, minus its log-probability."""
-        return self._native.distance(first, second, threads)
+        return self._native.distance(first, second, count(threads, "threads"))
 
     def align(self, first: str, second: str, *, threads: int = 0) -> PairAlignment:
         """The best alignment."""
-        return PairAlignment(*self._native.align(first, second, threads), first, second, self.words)
+        best = self._native.align(first, second, count(threads, "threads"))
+        return PairAlignment(*best, first, second, self.words)
 
     def log_probability(self, first: str, second: str, *, threads: int = 0) -> float:
         """Of the two texts, summed over all their alignments."""
-        return self._native.log_probability(first, second, threads)
+        return self._native.log_probability(first, second, count(threads, "threads"))
 
     def posteriors(
         self, first: str, second: str, *, least: float = 0.01, threads: int = 0
     ) -> PairPosteriors:
         """The symbols that pair with a probability of at least `least`, in order."""
-        return PairPosteriors(*self._native.posteriors(first, second, least, threads))
+        return PairPosteriors(
+            *self._native.posteriors(first, second, least, count(threads, "threads"))
+        )
 
     def distances(
         self, firsts: Iterable[str], seconds: Iterable[str], *, threads: int = 0
     ) -> Floats:
         """`distance` of each first text and the second in the same place, but much faster."""
-        return self._native.distances(_texts(firsts), _texts(seconds), threads)
+        return self._native.distances(_texts(firsts), _texts(seconds), count(threads, "threads"))
 
     def alignments(
         self, firsts: Iterable[str], seconds: Iterable[str], *, threads: int = 0
     ) -> PairAlignments:
         """The same for `align`."""
-        return PairAlignments(*self._native.alignments(_texts(firsts), _texts(seconds), threads))
+        return PairAlignments(
+            *self._native.alignments(_texts(firsts), _texts(seconds), count(threads, "threads"))
+        )
 
     def log_probabilities(
         self, firsts: Iterable[str], seconds: Iterable[str], *, threads: int = 0
     ) -> Floats:
         """The same for `log_probability`."""
-        return self._native.log_probabilities(_texts(firsts), _texts(seconds), threads)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a model file, which `load`, the command line and C++ all read."""
-        self._native.save(os.fspath(path))
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> PairHMM:
-        """Reads a pair HMM's file."""
-        return cls._wrap(_match.load(os.fspath(path)))
-
-    def to_json(self) -> str:
-        """The text of the model file."""
-        return self._native.to_json()
-
-    @classmethod
-    def from_json(cls, text: str) -> PairHMM:
-        """The pair HMM in the text of a model file."""
-        return cls._wrap(_match.from_json(text))
-
-    def __str__(self) -> str:
-        return self._native.summary()
+        return self._native.log_probabilities(
+            _texts(firsts), _texts(seconds), count(threads, "threads")
+        )
 
     def __repr__(self) -> str:
         return f"<{str(self).splitlines()[0]}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return PairHMM.from_json, (self.to_json(),)
 
 
 class PairFit(NamedTuple):

@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "observer.hpp"
 #include "onegin/match_io.hpp"
+#include "saved.hpp"
 
 namespace onegin::python {
 namespace {
@@ -105,7 +106,7 @@ nb::tuple learn_pairs(const nb::tuple& firsts, const nb::tuple& seconds, bool wo
 
 void bind_match(nb::module_& module) {
   nb::module_ match = module.def_submodule("match");
-  nb::class_<PairHmm>(match, "PairHmm")
+  saved_class(match, "PairHmm", load_pair_hmm, pair_hmm_from_json)
       .def("__init__",
            [](PairHmm* self, double substitution, double gap, double gap_open, double odds,
               std::size_t alphabet, bool words) {
@@ -118,12 +119,7 @@ void bind_match(nb::module_& module) {
       .def("posteriors", likely_pairs)
       .def("distances", on_pairs(&PairHmm::distances))
       .def("alignments", on_pairs(&PairHmm::alignments))
-      .def("log_probabilities", on_pairs(&PairHmm::log_probabilities))
-      .def("summary", [](const PairHmm& model) { return summary(model); })
-      .def("to_json", [](const PairHmm& model) { return to_json(model); })
-      .def("save", [](const PairHmm& model, const std::string& path) { save(model, path); });
-  match.def("load", load_pair_hmm);
-  match.def("from_json", [](std::string_view text) { return pair_hmm_from_json(text); });
+      .def("log_probabilities", on_pairs(&PairHmm::log_probabilities));
   match.def("split", [](std::string_view text, bool words) {
     return split_symbols(text, tokens_of(words));
   });

@@ -91,3 +91,13 @@ def test_refusals(onegin):
     onegin.error("match", "a", "b", "c", status=2)
     onegin.error("match", "a", "b", "--learn", status=2)
     onegin.error("match", "a", "b", "--gap", 2, "--model", "costs.json", status=2)
+
+
+def test_learnt_costs_can_go_down_a_pipe(onegin, examples):
+    costs = onegin.run("match", examples / "spellings.csv", "--learn", "-o", "-").stdout
+    assert "Pair HMM learnt on" in onegin.run("show", "-", input=costs).stdout
+
+
+def test_a_chromosome_on_one_line(onegin):
+    name = onegin.write("a.fa", ">a\n" + "ACGT" * 5_000_000 + "\n")
+    assert onegin.json("match", name, name, "--distance") == {"distance": 0}

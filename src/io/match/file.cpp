@@ -3,7 +3,6 @@
 #include <array>
 
 #include "base/dictionary.hpp"
-#include "io/model/model_format.hpp"
 #include "io/model/model_parts.hpp"
 #include "io/text.hpp"
 #include "onegin/match_io.hpp"
@@ -61,19 +60,14 @@ EditCosts read_costs(const Json& root) {
   if (const Json* given = root.find("gap")) costs.gap = given->number();
   if (const Json* given = root.find("gap_open")) costs.gap_open = given->number();
   if (const Json* given = root.find("odds")) costs.odds = given->number();
-  if (const Json* given = root.find("alphabet"))
-    costs.alphabet = given->count(std::size_t{1} << 53);
+  if (const Json* given = root.find("alphabet")) costs.alphabet = given->count();
   return costs;
 }
 
 PairProbabilities read_probabilities(const Json& root) {
   root.allow_only({"model", "version", "comment", "tokens", "symbols", "transitions", "deletions",
                    "insertions", "frequencies", "end", "copy", "chance", "pairs"});
-  Dictionary symbols;
-  for (const Json& name : root.at("symbols").items()) {
-    if (symbols.find(name.text()) >= 0) name.refuse(io::in_quotes(name.text()) + " is given twice");
-    symbols.add(name.text());
-  }
+  const Dictionary symbols = io::read_names(root.at("symbols"));
   const auto place = [&](const Json& name) -> std::size_t {
     const std::int32_t code = symbols.find(name.text());
     if (code < 0) name.refuse(io::in_quotes(name.text()) + " is not among the symbols");
@@ -112,11 +106,9 @@ PairHmm io::read_pair_hmm(const Json& root) {
 std::string io::pair_hmm_object(const PairHmm& model) {
   json::Members members =
       model.costs() != nullptr ? members_of(*model.costs()) : members_of(*model.probabilities());
-  members.insert(members.begin(),
-                 {{"model", json::text("pair")},
-                  {"version", std::to_string(model_version)},
-                  {"tokens", json::text(token_names[static_cast<std::size_t>(model.tokens())])}});
-  return json::object(members);
+  members.emplace(members.begin(), "tokens",
+                  json::text(token_names[static_cast<std::size_t>(model.tokens())]));
+  return json::object(model_of_kind("pair", std::move(members)));
 }
 
 std::string to_json(const PairHmm& model) { return io::pair_hmm_object(model) + '\n'; }
@@ -127,9 +119,6 @@ PairHmm pair_hmm_from_json(std::string_view text, const std::string& name) {
   return io::read_json(text, name, io::read_pair_hmm);
 }
 
-PairHmm load_pair_hmm(const std::string& path) {
-  const io::ModelText file = io::read_model_text(path);
-  return pair_hmm_from_json(file.text, file.name);
-}
+PairHmm load_pair_hmm(const std::string& path) { return io::load_json(path, io::read_pair_hmm); }
 
 }  // namespace onegin

@@ -71,7 +71,7 @@ std::string summary(const PairFit& fit) {
 
 std::string to_json(const PairFit& fit) {
   return json::object({{"log_likelihood", json::number(fit.log_likelihood)},
-                       {"converged", fit.converged ? "true" : "false"},
+                       {"converged", json::boolean(fit.converged)},
                        {"iterations", std::to_string(fit.iterations)},
                        {"history", json::numbers(fit.history)},
                        {"model", io::pair_hmm_object(fit.model)}}) +

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "io/dataset/roles.hpp"
 #include "io/lines.hpp"
+#include "io/profile/fasta.hpp"
 #include "io/text.hpp"
 #include "onegin/match_io.hpp"
 
@@ -21,6 +22,20 @@ bool begins_as_fasta(std::string_view lines) {
   return lines.starts_with('>') && second.find(' ') == std::string_view::npos;
 }
 
+std::string only_record(io::Source& source) {
+  io::FastaRecords records(source);
+  NamedSequence record;
+  records.next(record);
+  if (NamedSequence second; records.next(second)) {
+    fail("{}, line {}: a second record; give each sequence a file of its own", source.name(),
+         second.line);
+  }
+  for (char& letter : record.letters) {
+    if (letter >= 'a' && letter <= 'z') letter += 'A' - 'a';
+  }
+  return std::move(record.letters);
+}
+
 /// Among words, nothing else tells a first pair from a header.
 bool look_like_a_pair(const std::string& first, const std::string& second) {
   return 2 * PairHmm().distance(first, second) <=
@@ -31,20 +46,11 @@ bool look_like_a_pair(const std::string& first, const std::string& second) {
 
 std::string read_text_to_match(const std::string& path, const std::string& encoding) {
   io::Source source(path, encoding);
-  const bool fasta = begins_as_fasta(source.peek_lines());
+  if (begins_as_fasta(source.peek_lines())) return only_record(source);
   io::Lines lines(source);
   std::string text;
-  for (std::string_view line; lines.next(line);) {
-    if (!fasta) {
-      text.append(lines.number() > 1 ? "\n" : "").append(line);
-    } else if (!line.starts_with('>')) {
-      for (const char letter : io::trimmed(line)) {
-        text += letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-      }
-    } else if (lines.number() > 1) {
-      lines.refuse("a second record; give each sequence a file of its own");
-    }
-  }
+  for (std::string_view line; lines.next(line);)
+    text.append(lines.number() > 1 ? "\n" : "").append(line);
   return text;
 }
 
