@@ -107,8 +107,8 @@ Command class_train_command() {
         [&options](const std::string& value) { options.mixtures = to_count(value, 1); }},
        choice<std::size_t>("--deltas", "0|1|2", options.deltas,
                            "Add the slopes of Gaussian columns, and the slopes of those"),
-       {"--floor", "X", "The least variance of a state, as a share of that within a class",
-        [&options](const std::string& value) { options.floor = to_number(value); }},
+       optional_number("--floor", options.floor,
+                       "The least variance of a state, as a share of that within a class"),
        {"--lags", "N", "Earlier symbols on which a symbol depends",
         [&options](const std::string& value) { options.lags = to_count(value); }}});
   training->add_options(command);
@@ -194,8 +194,8 @@ Command class_words_command() {
       "  onegin classify words digits.json number.wav --transcript 4,0,4",
       {model_argument(job->model_path),
        output_option(job->output_path),
-       {"--penalty", "X", "The log-likelihood that a further word must gain; by default 2 a column",
-        [&penalty = job->penalty](const std::string& value) { penalty = to_number(value); }},
+       optional_number("--penalty", job->penalty,
+                       "The log-likelihood that a further word must gain; by default 2 a column"),
        {"--transcript", "A,B,...", "The words that were said; give it once for each sequence",
         [&all = job->transcripts](const std::string& value) { all.push_back(split(value)); },
         true}},

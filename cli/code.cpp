@@ -25,11 +25,6 @@ ConvolutionalCode to_code(const std::string& polynomials, bool truncated) {
   }
 }
 
-Option optional_number(std::string names, std::optional<double>& target, std::string help) {
-  return {std::move(names), "X", std::move(help),
-          [&target](const std::string& value) { target = to_number(value); }};
-}
-
 Option number_list(std::string names, std::vector<double>& target, std::string help) {
   return {std::move(names), "X,...", std::move(help),
           [&target](const std::string& value) { target = to_numbers(value); }};
@@ -87,9 +82,8 @@ struct Coding {
 Command coding_command(Command command, const std::shared_ptr<Coding>& coding,
                        void (Coding::*work)(Output&, const ConvolutionalCode&)) {
   command.add("Options",
-              {output_option(coding->output_path),
-               count("--threads", coding->run.reading.threads, 0, "By default all usable cores"),
-               flag("-q,--quiet", coding->run.quiet, "No warnings")});
+              {output_option(coding->output_path), threads_option(coding->run.reading.threads),
+               quiet_option(coding->run.quiet)});
   command.add("Code", {text("-g,--polynomials", "G,...", coding->polynomials,
                             "The generators in octal, one for each output; by default 171,133"),
                        flag("--truncated", coding->truncated, "No zeros follow the message")});
@@ -114,7 +108,7 @@ Command encode_command() {
        "Encode a message",
        "  echo 1011 | onegin code encode - --polynomials 7,5",
        {text("DATA", "FILE", coding->signal.path, "Zeros and ones; - is standard input"),
-        coding->frame_option()}},
+        encoding_option(coding->signal.encoding), coding->frame_option()}},
       coding, &Coding::encode);
 }
 
@@ -127,7 +121,7 @@ Command decode_signal_command() {
        "  onegin code decode values.txt --soft --posteriors --sigma 0.7",
        {text("DATA", "FILE", coding->signal.path, "What was received; - is standard input"),
         flag("--soft", coding->signal.soft, "Real values: positive for 0, negative for 1"),
-        coding->frame_option(),
+        encoding_option(coding->signal.encoding), coding->frame_option(),
         flag("--posteriors", coding->posteriors, "CSV with the probabilities of each bit"),
         optional_number("--sigma", coding->sigma,
                         "The noise on values sent as 1 and -1; without it they are log-odds"),

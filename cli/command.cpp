@@ -81,6 +81,11 @@ Option list(std::string names, std::vector<std::string>& target, std::string hel
   return {std::move(names), "A,B", std::move(help), set, true};
 }
 
+Option optional_number(std::string names, std::optional<double>& target, std::string help) {
+  return {std::move(names), "X", std::move(help),
+          [&target](const std::string& value) { target = to_number(value); }};
+}
+
 Option number(std::string names, double& target, std::string help) {
   return {std::move(names), "X", std::move(help), [&target](const std::string& value) {
             target = to_number(value);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -61,6 +62,9 @@ Option text(std::string names, std::string value, std::string& target, std::stri
 Option list(std::string names, std::vector<std::string>& target, std::string help);
 /// Not negative.
 Option number(std::string names, double& target, std::string help);
+
+/// Of any sign.
+Option optional_number(std::string names, std::optional<double>& target, std::string help);
 
 template <class Count>
 Option count(std::string names, Count& target, std::size_t least, std::string help) {

@@ -54,7 +54,7 @@ Options file_options(ReadOptions& reading, Choices& choices) {
   return {
       choice<Format>("--format", "table|fasta|characters|words", reading.format,
                      "How the data divide into observations"),
-      text("--encoding", "NAME", reading.encoding, "Such as windows-1252 or utf-16, if not UTF-8"),
+      encoding_option(reading.encoding),
       {"--delimiter", "C", "A character, tab or space",
        [&](const std::string& value) { reading.delimiter = to_delimiter(value); }},
       {"--decimal", "point|comma", "The decimal mark",
@@ -78,6 +78,18 @@ Option output_option(std::string& path) {
   return text("-o,--output", "FILE", path, "Write here instead of to standard output");
 }
 
+Option threads_option(unsigned& threads) {
+  return count("--threads", threads, 0, "By default all usable cores");
+}
+
+Option quiet_option(bool& quiet) {
+  return flag("-q,--quiet", quiet, "No progress and no warnings");
+}
+
+Option encoding_option(std::string& encoding) {
+  return text("--encoding", "NAME", encoding, "Such as windows-1252 or utf-16, if not UTF-8");
+}
+
 Options sample_options(SampleOptions& options) {
   return {count("--steps", options.steps, 1, "Of each sequence; by default 100"),
           count("--sequences", options.sequences, 1, "By default 1"),
@@ -94,8 +106,8 @@ void Input::add_options(Command& command, const std::vector<std::string>& unused
   command.add("Options", {{"DATA", "FILE...",
                            "Tables, FASTA or text, with or without gzip; - is standard input",
                            [this](const std::string& path) { paths.push_back(path); }, true},
-                          count("--threads", reading.threads, 0, "By default all usable cores"),
-                          flag("-q,--quiet", quiet, "No progress and no warnings")});
+                          threads_option(reading.threads),
+                          quiet_option(quiet)});
   command.add("Columns", column_options(choices));
   command.add("Files (found from each file unless given)", file_options(reading, choices));
   std::erase_if(command.options,

@@ -18,6 +18,9 @@ void warn(const std::string& warning);
 Option model_argument(std::string& path);
 /// `-o`, for a result that goes to standard output by default.
 Option output_option(std::string& path);
+Option threads_option(unsigned& threads);
+Option quiet_option(bool& quiet);
+Option encoding_option(std::string& encoding);
 Options sample_options(SampleOptions& options);
 /// The file of `--given`: the columns that the model conditions on, if it has any.
 Matrix read_given(const Hmm& model, const std::string& path);

@@ -16,14 +16,6 @@ Option fasta_argument(std::string& path) {
   return text("FASTA", "FILE", path, "Sequences, gzipped or not; - is standard input");
 }
 
-Option profile_threads(unsigned& threads) {
-  return count("--threads", threads, 0, "By default all usable cores");
-}
-
-Option profile_encoding(std::string& encoding) {
-  return text("--encoding", "NAME", encoding, "Of the sequences, such as utf-16, if not UTF-8");
-}
-
 Option bounded_number(std::string names, std::optional<double>& target, double most,
                       std::string help) {
   return {std::move(names), "X", std::move(help), [&target, most](const std::string& value) {
@@ -56,9 +48,9 @@ struct ProfileMaking {
             bounded_number("--effective-sequences", estimation.effective_sequences, 1e9,
                            "What the sequences count as; by default set for remote members"),
             flag("--unweighted", unweighted, "Similar sequences do not share their weight"),
-            profile_encoding(encoding),
-            profile_threads(training.threads),
-            flag("-q,--quiet", quiet, "No progress and no warnings")};
+            encoding_option(encoding),
+            threads_option(training.threads),
+            quiet_option(quiet)};
   }
 
   void build() {
@@ -121,9 +113,9 @@ struct ProfileUse {
   Options options(Options own) {
     own.insert(own.begin(), {profile_argument(profile_path), fasta_argument(data_path),
                              output_option(output_path), name_option()});
-    own.push_back(profile_encoding(input.reading.encoding));
-    own.push_back(profile_threads(search.threads));
-    own.push_back(flag("-q,--quiet", input.quiet, "No warnings"));
+    own.push_back(encoding_option(input.reading.encoding));
+    own.push_back(threads_option(search.threads));
+    own.push_back(quiet_option(input.quiet));
     return own;
   }
 

@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "common.hpp"
 #include "onegin/tagger_io.hpp"
+#include "saving.hpp"
 
 namespace onegin::cli {
 namespace {
@@ -15,6 +16,7 @@ struct Tagging {
   std::string tagger_path;
   std::string path;
   std::string output_path;
+  Saving saving;
   CorpusOptions corpus;
   Execution execution;
   bool conllu = false;
@@ -22,7 +24,7 @@ struct Tagging {
   bool quiet = false;
 
   void train() const {
-    if (!output_path.empty()) Output::check(output_path);
+    saving.check();
     std::vector<Sentence> sentences;
     for (const std::string& file : training_paths) {
       std::vector<Sentence> more = read_tagged(file, corpus);
@@ -30,8 +32,8 @@ struct Tagging {
       std::move(more.begin(), more.end(), std::back_inserter(sentences));
     }
     const Tagger tagger = Tagger::train(sentences);
-    if (!output_path.empty()) save(tagger, output_path);
-    if (output_path != "-" && !quiet) write_file("-", summary(tagger));
+    saving.keep(tagger);
+    saving.tell(summary(tagger));
   }
 
   void predict() const {
@@ -41,9 +43,9 @@ struct Tagging {
     output.commit();
   }
 
-  void evaluate() const {
+  void score() const {
     const TagAccuracy result = accuracy(load(), path, corpus, execution);
-    write_file("-", json ? to_json(result) : summary(result));
+    write_file(output_path, json ? to_json(result) : summary(result));
     if (result.all().words > 0 && result.all().fraction() < 0.1) {
       warn(path, "hardly a tag is right; is it another set of tags, or the wrong column?");
     }
@@ -61,14 +63,12 @@ struct Tagging {
 
   /// `command` with the options that all three have.
   Command completed(Command command) {
-    command.add("Options", {count("--threads", execution.threads, 0, "By default all usable cores"),
-                            flag("-q,--quiet", quiet, "No summary of training and no warnings")});
+    command.add("Options", {threads_option(execution.threads), quiet_option(quiet)});
     command.add("Files", {choice<CorpusFormat>("--format", "automatic|tsv|conllu|text",
                                                corpus.format, "text has a sentence on each line"),
                           choice<TagColumn>("--column", "upos|xpos", corpus.column,
                                             "Where CoNLL-U has the tag; by default upos"),
-                          text("--encoding", "NAME", corpus.encoding,
-                               "Such as windows-1252 or utf-16, if not UTF-8")});
+                          encoding_option(corpus.encoding)});
     return command;
   }
 };
@@ -85,7 +85,7 @@ Command train_tagger_command() {
        "  onegin tag train treebank.conllu --column xpos -o tagger.json",
        {{"DATA", "FILE...", "Word TAB tag with a blank line after each sentence, or CoNLL-U",
          add_file, true},
-        text("-o,--output", "FILE", tagging->output_path, "Save the tagger here")},
+        tagging->saving.path_option()},
        [tagging] { tagging->train(); }});
 }
 
@@ -103,16 +103,17 @@ Command predict_tags_command() {
        [tagging] { tagging->predict(); }});
 }
 
-Command evaluate_tagger_command() {
+Command score_tagger_command() {
   const auto tagging = std::make_shared<Tagging>();
   return tagging->completed(
-      {"evaluate",
+      {"score",
        "Give the accuracy on known and unknown words",
-       "  onegin tag evaluate tagger.json test.tsv",
+       "  onegin tag score tagger.json test.tsv",
        {text("TAGGER", "FILE", tagging->tagger_path, "From onegin tag train"),
         text("DATA", "FILE", tagging->path, "Sentences with their right tags"),
+        output_option(tagging->output_path),
         flag("--json", tagging->json, "One JSON object instead of the table")},
-       [tagging] { tagging->evaluate(); }});
+       [tagging] { tagging->score(); }});
 }
 
 }  // namespace
@@ -123,7 +124,7 @@ Command tag_command() {
           .examples =
               "  onegin tag train train.tsv -o tagger.json\n"
               "  onegin tag predict tagger.json words.txt",
-          .commands = {train_tagger_command(), predict_tags_command(), evaluate_tagger_command()}};
+          .commands = {train_tagger_command(), predict_tags_command(), score_tagger_command()}};
 }
 
 }  // namespace onegin::cli

@@ -19,6 +19,7 @@ struct Signal {
   bool soft = false;
   /// The bits in each message. With 0 the file is one message.
   std::size_t frame = 0;
+  std::string encoding;  ///< A name that iconv knows, or empty for UTF-8.
 };
 
 /// A line of bits for each message.

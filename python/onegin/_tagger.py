@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ._arguments import choice, count
 from ._core import tagging
 from ._data import warn_about
 from ._errors import Error
+from ._saved import Immutable
 
 TaggedSentences = Iterable[Iterable[tuple[str, str]]]
 
@@ -26,22 +26,21 @@ class TagAccuracy(NamedTuple):
     unknown_words: int
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Tagger:
+class Tagger(Immutable):
     """A second-order tagger, from `train` or `load`. It is safe to share among threads."""
 
+    _kind = tagging.Tagger
     _native: tagging.Tagger
 
-    @classmethod
-    def _wrap(cls, native: tagging.Tagger) -> Tagger:
-        return cls(native)
+    def __init__(self) -> None:
+        raise TypeError("a Tagger comes from Tagger.train or Tagger.load")
 
     @classmethod
     def train(cls, sentences: TaggedSentences) -> Tagger:
         """Learns from lists of (word, tag), as `read_tagged` and NLTK's corpora give them."""
         native, warnings = tagging.train(_unzipped(sentences))
         warn_about(warnings)
-        return cls(native)
+        return cls._wrap(native)
 
     @property
     def tags(self) -> list[str]:
@@ -79,32 +78,8 @@ class Tagger:
         """The log-probability that `tag` maximises, up to a term that depends only on the words."""
         return self._native.score(_texts(words), _texts(tags))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a model file, which `load`, the command line and C++ all read."""
-        self._native.save(os.fspath(path))
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Tagger:
-        """Reads a model file."""
-        return cls(tagging.load(os.fspath(path)))
-
-    def to_json(self) -> str:
-        """The text of the model file."""
-        return self._native.to_json()
-
-    @classmethod
-    def from_json(cls, text: str) -> Tagger:
-        """The inverse of `to_json`."""
-        return cls(tagging.from_json(text))
-
-    def __str__(self) -> str:
-        return self._native.summary()
-
     def __repr__(self) -> str:
         return f"Tagger({len(self.tags)} tags)"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Tagger.from_json, (self.to_json(),)
 
 
 def read_tagged(

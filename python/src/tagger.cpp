@@ -1,11 +1,11 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "bindings.hpp"
 #include "onegin/tagger_io.hpp"
+#include "saved.hpp"
 
 namespace onegin::python {
 namespace {
@@ -49,7 +49,6 @@ auto count_right(const Tagger& tagger, WordsAndTags pairs, unsigned threads) {
 }  // namespace
 
 void bind_tagger(nb::module_& module) {
-  const nb::call_guard<WithoutGil> released;
   nb::module_ tagging = module.def_submodule("tagging");
   nb::enum_<CorpusFormat>(tagging, "CorpusFormat")
       .value("automatic", CorpusFormat::automatic)
@@ -58,23 +57,16 @@ void bind_tagger(nb::module_& module) {
   nb::enum_<TagColumn>(tagging, "TagColumn")
       .value("upos", TagColumn::upos)
       .value("xpos", TagColumn::xpos);
-  nb::class_<Tagger>(tagging, "Tagger")
+  saved_class(tagging, "Tagger", load_tagger, tagger_from_json)
       .def("tags", [](const Tagger& self) { return Texts(self.tags().begin(), self.tags().end()); })
       .def("knows", &Tagger::knows)
-      .def("tag", tag_all, released)
-      .def("accuracy", count_right, released)
-      .def("score",
-           [](const Tagger& self, Texts words, Texts tags) {
-             return self.score({std::move(words), std::move(tags)});
-           })
-      .def("summary", nb::overload_cast<const Tagger&>(summary))
-      .def("to_json", nb::overload_cast<const Tagger&>(to_json), released)
-      .def("save", nb::overload_cast<const Tagger&, const std::string&>(save), released);
-  tagging.def("train", train_with_warnings, released);
-  tagging.def("read", read_pairs, released);
-  tagging.def("load", load_tagger, released);
-  tagging.def(
-      "from_json", [](std::string_view text) { return tagger_from_json(text); }, released);
+      .def("tag", tag_all, Released())
+      .def("accuracy", count_right, Released())
+      .def("score", [](const Tagger& self, Texts words, Texts tags) {
+        return self.score({std::move(words), std::move(tags)});
+      });
+  tagging.def("train", train_with_warnings, Released());
+  tagging.def("read", read_pairs, Released());
 }
 
 }  // namespace onegin::python

@@ -86,3 +86,13 @@ def test_bits_given_as_soft_values_draw_a_warning(onegin, options):
     decode = ["code", "decode", "-", "--soft", "--polynomials", "7,5", *options]
     assert "no soft value is negative" in onegin.run(*decode, input="1 1 1 0 1 1").stderr
     assert onegin.run(*decode, input="-1 -1 -1 1 -1 -1").stderr == ""
+
+
+def test_bits_in_another_encoding(onegin):
+    wide = onegin.write("wide.txt", "1011\r\n".encode("utf-16"))
+    expected = onegin.run("code", "encode", "-", input="1011").stdout
+    assert onegin.run("code", "encode", wide, "--encoding", "utf-16").stdout == expected
+
+
+def test_a_simulated_frame_must_fit_in_memory(onegin):
+    assert "from 1 to 10000000 bits" in onegin.error("code", "simulate", "--frame", 10**12)

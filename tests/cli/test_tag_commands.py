@@ -126,7 +126,7 @@ def test_a_damaged_tagger_is_refused(onegin, change, message):
 
 def test_accuracy_tells_known_from_unknown_words(onegin, tagger):
     gold = "She\tPRON\npainted\tVERB\nhorses\tADJ\nsadly\tADV\n.\tX\n"
-    assert onegin.json("tag", "evaluate", tagger, "-", input=gold) == {
+    assert onegin.json("tag", "score", tagger, "-", input=gold) == {
         "words": 5,
         "accuracy": 3 / 5,
         "known_words": 2,
@@ -146,10 +146,10 @@ def test_a_long_file_is_tagged_as_its_parts_are(onegin, tagger):
 def test_english_is_tagged_better_than_by_nltk(onegin, reference):
     folder = reference / "pos_english_ewt"
     onegin.run("tag", "train", folder / "train.tsv", "-o", "english.json")
-    result = onegin.json("tag", "evaluate", "english.json", folder / "test.tsv")
+    result = onegin.json("tag", "score", "english.json", folder / "test.tsv")
     assert (result["words"], result["unknown_words"]) == (25094, 2292)
     assert result["accuracy"] > 0.95
-    assert onegin.json("tag", "evaluate", "english.json", folder / "sample.conllu")["words"] == 2368
+    assert onegin.json("tag", "score", "english.json", folder / "sample.conllu")["words"] == 2368
 
 
 @pytest.mark.parametrize(
@@ -167,5 +167,5 @@ def test_a_misread_layout_draws_a_warning(onegin, examples, spoil, warning):
 
 
 def test_another_set_of_tags_draws_a_warning(onegin, tagger):
-    result = onegin.run("tag", "evaluate", tagger, "-", input="She\tPRP\nread\tVBD\n")
+    result = onegin.run("tag", "score", tagger, "-", input="She\tPRP\nread\tVBD\n")
     assert "standard input: hardly a tag is right" in result.stderr

@@ -14,7 +14,8 @@ namespace onegin::io {
 /// 1, and a 1 as -1.
 class SignalReader {
  public:
-  explicit SignalReader(const Signal& signal) : source_(signal.path), soft_(signal.soft) {}
+  explicit SignalReader(const Signal& signal)
+      : source_(signal.path, signal.encoding), soft_(signal.soft) {}
 
   const std::string& name() const { return source_.name(); }
   bool ended();
