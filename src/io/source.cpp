@@ -151,7 +151,8 @@ void Source::check_text(std::string_view text) const {
   const std::size_t at = find_binary(text);
   if (at == std::string_view::npos) return;
   fail(
-      "{}, line {}: byte 0x{:02X} is not UTF-8 text; save the file as UTF-8 or give its "
+      "{}, line {}: byte 0x{:02X} is not UTF-8 text; save the file as UTF-8 (a workbook as CSV) or "
+      "give its "
       "--encoding, such as windows-1252 or utf-16",
       name_, line_ + count_line_ends(text.substr(0, at)), static_cast<unsigned char>(text[at]));
 }

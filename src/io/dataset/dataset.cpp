@@ -63,16 +63,42 @@ void put_oldest_first(Table& table, const TableColumn& index, io::Order& order) 
       "column {} runs newest first, so the rows are taken in reverse", io::in_quotes(index.name)));
 }
 
-void warn_of_ids(Table& table, std::span<TableColumn* const> modelled, const Choices& choices) {
-  if (choices.model || !choices.columns.empty() || !choices.by.empty() || modelled.size() < 2)
-    return;
+/// Returns whether it warned. `unsteady` are the table's times if they repeat or fall.
+bool warn_of_ids(Table& table, std::span<TableColumn* const> modelled,
+                 std::span<const double> unsteady, const Choices& choices) {
+  if (!choices.columns.empty() || !choices.by.empty() || modelled.size() < 2) return false;
   for (const TableColumn* column : modelled) {
-    if (!io::looks_like_ids(*column)) continue;
+    const bool divides = !unsteady.empty() && io::divides_into_series(*column, unsteady);
+    if (!divides && !io::looks_like_ids(*column)) continue;
     table.warnings.push_back(
         fmt::format("column {} is modelled; if it names the sequences, give {}",
                     io::in_quotes(column->name), choices.spell("by", column->name)));
-    return;
+    return true;
   }
+  return false;
+}
+
+/// For a `by` or a `time` that the user may have forgotten.
+void warn_of_order(Table& table, std::span<TableColumn* const> modelled, const TableColumn* index,
+                   const io::Order& order, const Choices& choices) {
+  constexpr double day = 86400;  // Times of day are smaller, and may well start again.
+  const bool parses = index != nullptr && index->numbers() == nullptr;
+  const TableColumn parsed = parses ? as_times(table, *index, choices) : TableColumn();
+  const TableColumn& column = parses || index == nullptr ? parsed : *index;
+  const std::span<const double> times = *column.numbers();
+  const bool steady = times.empty() || order.all_pairs([&](std::size_t from, std::size_t to) {
+    return !(times[to] <= times[from]);
+  });
+  if (warn_of_ids(table, modelled, times.first(steady ? 0 : times.size()), choices)) return;
+  if (steady || !column.dates) return;
+  order.all_pairs([&](std::size_t from, std::size_t to) {
+    if (!(times[to] < times[from] && times[from] > day)) return true;
+    table.warnings.push_back(fmt::format(
+        "{}: the date goes back, but the rows keep their order; {} sorts them, and {} parts "
+        "sequences",
+        table.where(to, column.name), choices.spell("time", column.name), choices.spell("by")));
+    return false;
+  });
 }
 
 /// The columns of numbers, which the regressors explain, go just before them.
@@ -172,13 +198,14 @@ Dataset::Dataset(Table table, const Choices& choices)
     timeline = io::find_gaps(source_, *roles.time, order, choices);
   }
   const std::vector<TableColumn*> modelled = io::modelled_columns(source_, choices, roles, order);
-  warn_of_ids(source_, modelled, choices);
-  if (const TableColumn* index = find_index(source_, roles, modelled, order)) {
+  const TableColumn* index = find_index(source_, roles, modelled, order);
+  if (index != nullptr) {
     index_ = index->name;
     if (choices.keep_times) times_ = as_times(source_, *index, choices);
     if (roles.time == nullptr && io::runs_backwards(*index, order))
       put_oldest_first(source_, *index, order);
   }
+  if (!choices.model) warn_of_order(source_, modelled, index, order, choices);
   if (roles.weights != nullptr) weights_ = io::read_weights(source_, *roles.weights, order);
   steps_ = number_steps(order, timeline.gaps, rows_);
   lengths_ = std::move(order.lengths);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <unordered_map>
 
 #include "io/table/convert.hpp"
 #include "io/text.hpp"
@@ -78,6 +80,24 @@ bool is_index(const Table& table, const TableColumn& column, const Order& order)
                      [&](DateOrder dates) { return parse_dates(column.texts, dates).has_value(); });
 }
 
+bool is_free_text(const TableColumn& column) {
+  constexpr std::size_t several = 10;
+  if (column.numbers() != nullptr) return false;
+  const std::vector<std::size_t> counts = count_texts(column);
+  std::size_t singles = 0;
+  std::size_t single_phrases = 0;
+  for (std::size_t code = 0; code < counts.size(); ++code) {
+    if (counts[code] != 1) continue;
+    ++singles;
+    if (column.texts[code].find(' ') != std::string::npos) ++single_phrases;
+  }
+  const std::size_t filled = std::reduce(counts.begin(), counts.end());
+  const bool sparse = several * filled < column.size();
+  const bool remarks = 2 * single_phrases > counts.size() && (single_phrases >= several || sparse);
+  const bool references = singles >= 2 * several && 10 * singles > 9 * filled;
+  return (remarks || references) && !is_mostly_numbers(column);
+}
+
 bool runs_backwards(const TableColumn& column, const Order& order) {
   if (column.size() <= order.lengths.size()) return false;
   if (const auto* numbers = column.numbers()) {
@@ -92,6 +112,19 @@ bool runs_backwards(const TableColumn& column, const Order& order) {
       return earlier >= 0 && later >= 0 && (*dates)[earlier] < (*dates)[later];
     });
   });
+}
+
+bool divides_into_series(const TableColumn& column, std::span<const double> times) {
+  constexpr std::size_t least_mean_length = 4;
+  std::unordered_map<double, double> latest;
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    const double id = column.numbers() != nullptr ? (*column.numbers())[row] : column.code(row);
+    if (id < 0 || id != std::floor(id)) return false;
+    double& time = latest.try_emplace(id, -HUGE_VAL).first->second;
+    if (times[row] <= time || least_mean_length * latest.size() > times.size()) return false;
+    time = times[row];
+  }
+  return true;
 }
 
 bool looks_like_ids(const TableColumn& column) {

@@ -32,7 +32,8 @@ Order group_rows(const Table& table, TableColumn* by) {
   for (std::size_t row = 0; row < rows; ++row) {
     const std::int32_t code = by->code(row);
     if (code < 0) {
-      fail("{}: the cell is empty, so the row belongs to no sequence", table.where(row, by->name));
+      fail("{}: the cell is empty, so the row belongs to no sequence; fill it or remove the row",
+           table.where(row, by->name));
     }
     if (sequences[code] == rows) {
       sequences[code] = order.ids.size();

@@ -56,7 +56,25 @@ bool is_given_a_family(const TableColumn& column, const Choices& choices) {
   });
 }
 
-/// All without a role, less the indices unless they are needed.
+/// Their symbols would cost so many parameters that no second state could pay for them.
+void drop_free_text(Table& table, Columns& columns, const Choices& choices) {
+  Columns kept;
+  std::vector<std::string> dropped;
+  for (TableColumn* column : columns) {
+    if (is_given_a_family(*column, choices) || !is_free_text(*column)) {
+      kept.push_back(column);
+    } else {
+      dropped.push_back(column->name);
+    }
+  }
+  if (kept.empty() || dropped.empty()) return;
+  columns = std::move(kept);
+  table.warnings.push_back(
+      fmt::format("left out, as free text: {}; {} can name the columns to model", listed(dropped),
+                  choices.spell("columns")));
+}
+
+/// All without a role, less the indices and free text unless they are needed.
 Columns default_columns(Table& table, const Choices& choices, const Roles& roles,
                         const Order& order) {
   Columns free;
@@ -73,6 +91,8 @@ Columns default_columns(Table& table, const Choices& choices, const Roles& roles
     fail("{} has no column of observations; name them with {}", table.name,
          choices.spell("columns"));
   }
+  if (columns.size() > (choices.model ? choices.model->columns.size() : 1))
+    drop_free_text(table, columns, choices);
   return columns;
 }
 

@@ -49,8 +49,9 @@ class Answers {
     std::vector<std::string> added = {"state"};
     for (const std::string& state : choices_.model->states) added.push_back("p_" + state);
     added.emplace_back("log_likelihood");
-    const std::vector<std::string> of_symbols = {"sequence", "position",
-                                                 std::string(io::symbol_column)};
+    const std::string& symbol = choices_.model->columns[0].name;
+    const std::vector<std::string> of_symbols = {
+        "sequence", "position", symbol.empty() ? std::string(io::symbol_column) : symbol};
     const std::string header = io::csv_header(names.empty() ? of_symbols : names, added);
     if (header != streams_.header && streams_.waiting_rows() > 0)
       fail("rows of other columns still wait; answer them first, with --finish and no input");

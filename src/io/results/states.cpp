@@ -53,8 +53,8 @@ void write_symbols(Output& output, const Dataset& data, const io::ResultColumns&
   const std::vector<std::string> ids = io::csv_cells(data.ids());
   const std::vector<std::string> symbols = io::csv_cells(data.schema().columns[0].symbols);
   const std::size_t steps = io::own_rows(data, sequences.rows());
-  if (data.position().first)
-    output.write(columns.header(std::array<std::string, 3>{"sequence", "position", "symbol"}));
+  const std::array<std::string, 3> names = {"sequence", "position", data.schema().columns[0].name};
+  if (data.position().first) output.write(columns.header(names));
   write_blocks(output, divide_up(steps, block), threads, [&](std::size_t index, std::string& text) {
     std::size_t sequence = io::interval_of(offsets, index * block);
     for (std::size_t step = index * block; step < std::min(steps, (index + 1) * block); ++step) {

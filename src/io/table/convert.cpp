@@ -55,7 +55,7 @@ std::vector<double> read_dates(const Table& table, const TableColumn& column,
   }
   if (!dates && !others) {
     refuse(std::max(first_non_date(column, order), first_non_date(column, other)),
-           "is not a date like those before it; write dates as 2025-04-03");
+           "is not a date like those before it; write dates as 2025-04-03, or remove the row");
   }
   return dates ? *dates : others.value_or(std::vector<double>());
 }
@@ -116,8 +116,10 @@ void to_times(const Table& table, TableColumn& column, const Choices& choices) {
   const auto bad =
       std::find_if(times.begin(), times.end(), [](double time) { return !std::isfinite(time); });
   if (bad != times.end()) {
-    fail("{}: the time is missing, so the row has no place in its sequence",
-         table.where(bad - times.begin(), column.name));
+    fail(
+        "{}: the time is missing, so the row has no place in its sequence; fill it or remove the "
+        "row",
+        table.where(bad - times.begin(), column.name));
   }
   try_as_dates(column, compact_date);
   if (name_key(column.name).ends_with("date")) try_as_dates(column, serial_date);

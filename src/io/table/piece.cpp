@@ -97,7 +97,8 @@ class FieldParser {
   double date(std::string_view cell) {
     if (const auto value = dates_(cell)) return *value;
     if (is_missing_number(cell)) return not_a_number;
-    fail("{} is not a date like those around it; write dates as 2025-04-03", in_quotes(cell));
+    fail("{} is not a date like those around it; write dates as 2025-04-03, or remove the row",
+         in_quotes(cell));
   }
 
   std::int32_t code(std::string_view cell) {
@@ -220,7 +221,7 @@ class PieceParser {
 
   [[noreturn]] void refuse_width(std::string_view amount) {
     field_ = parsers_.size();
-    fail("the row has {} the table's {}; mend it, or give --delimiter", amount,
+    fail("the row has {} the table's {}; mend or remove it, or give --delimiter", amount,
          counted(parsers_.size(), "column"));
   }
 
