@@ -108,6 +108,7 @@ def test_suffixes_and_shapes_work_in_any_script(known, new):
     assert [tagger.tag([word]) for word in new] == [[str(tag)] for tag in range(len(new))]
 
 
+@pytest.mark.filterwarnings("ignore:there are far more", "ignore:all 2100 words")
 def test_hundreds_of_tags_and_a_very_long_sentence():
     cycle = [(f"w{step % 100}", f"T{step}") for step in range(700)]
     words, tags = zip(*cycle * 100, strict=True)
