@@ -5,7 +5,6 @@
 #include "base/dictionary.hpp"
 #include "base/fail.hpp"
 #include "io/limits.hpp"
-#include "io/model/model_format.hpp"
 #include "io/model/model_parts.hpp"
 #include "io/text.hpp"
 #include "onegin/chain_io.hpp"

@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "applications/tagger/model.hpp"
-#include "io/model/model_format.hpp"
 #include "io/model/model_parts.hpp"
 #include "io/text.hpp"
 #include "onegin/json.hpp"
@@ -30,15 +29,6 @@ std::string table_object(const TagTable& table, const Dictionary& tags) {
     members.emplace_back(key, json::object(row, json::Layout::one_line));
   }
   return json::object(members);
-}
-
-Dictionary read_distinct(const Json& json) {
-  Dictionary texts;
-  for (const Json& item : json.items()) {
-    if (texts.find(item.text()) >= 0) item.refuse(io::in_quotes(item.text()) + " is given twice");
-    texts.add(item.text());
-  }
-  return texts;
 }
 
 TagTable read_tag_table(const Json& json, const Dictionary& tags, double least, double most) {
@@ -83,7 +73,7 @@ Tagger io::read_tagger(const Json& root) {
   check_version(root, "tagger");
   root.allow_only(
       {"model", "version", "comment", "tags", "frequent", "words", "features", "trigrams"});
-  Parameters parameters{read_distinct(root.at("tags")), read_distinct(root.at("frequent"))};
+  Parameters parameters{read_names(root.at("tags")), read_names(root.at("frequent"))};
   if (parameters.boundary() == 0) root.at("tags").refuse("a tagger needs at least one tag");
   parameters.words = read_tag_table(root.at("words"), parameters.tags, 1, most_occurrences);
   parameters.features =
@@ -99,14 +89,12 @@ std::string to_json(const Tagger& tagger) {
     trigrams.push_back(fmt::format("[{}, {}, {}, {}, {}, {}]", earlier, last.tag, last.kind,
                                    next.tag, next.kind, count));
   }
-  return json::object({{"model", json::text("tagger")},
-                       {"version", std::to_string(io::model_version)},
-                       {"tags", json::texts(parameters.tags.texts())},
-                       {"frequent", json::texts(parameters.frequent.texts())},
-                       {"words", table_object(parameters.words, parameters.tags)},
-                       {"features", table_object(parameters.features, parameters.tags)},
-                       {"trigrams", json::list(trigrams)}}) +
-         '\n';
+  json::Members members{{"tags", json::texts(parameters.tags.texts())},
+                        {"frequent", json::texts(parameters.frequent.texts())},
+                        {"words", table_object(parameters.words, parameters.tags)},
+                        {"features", table_object(parameters.features, parameters.tags)},
+                        {"trigrams", json::list(trigrams)}};
+  return json::object(io::model_of_kind("tagger", std::move(members))) + '\n';
 }
 
 void save(const Tagger& tagger, const std::string& path) { write_file(path, to_json(tagger)); }
@@ -115,9 +103,6 @@ Tagger tagger_from_json(std::string_view text, const std::string& name) {
   return io::read_json(text, name, io::read_tagger);
 }
 
-Tagger load_tagger(const std::string& path) {
-  const io::ModelText file = io::read_model_text(path);
-  return tagger_from_json(file.text, file.name);
-}
+Tagger load_tagger(const std::string& path) { return io::load_json(path, io::read_tagger); }
 
 }  // namespace onegin

@@ -133,11 +133,7 @@ void CorpusReader::add_conllu(std::string_view line, Passage& passage) {
 }
 
 void CorpusReader::add_text(std::string_view line) {
-  for (line = trimmed(line); !line.empty();) {
-    const std::size_t size = std::find_if(line.begin(), line.end(), is_space) - line.begin();
-    add_word(line.substr(0, size), "");
-    line = trimmed(line.substr(size));
-  }
+  for (line = trimmed(line); !line.empty();) add_word(take_word(line), "");
 }
 
 void CorpusReader::add_word(std::string_view word, std::string_view tag) {
