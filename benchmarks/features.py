@@ -17,7 +17,7 @@ from typing import NamedTuple
 import features_inputs as inputs
 import features_peers as peers
 from codes import CODE
-from measure import processor_seconds
+from measure import duration, processor_seconds
 from threadpoolctl import threadpool_limits
 
 import onegin
@@ -138,11 +138,6 @@ FEATURES = [
             "match data --distance", Peer("RapidFuzz", peers.distances)),
 ]
 # fmt: on
-
-
-def duration(seconds):
-    scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
-    return f"{float(f'{seconds * scale:.2g}'):g} {unit}"
 
 
 def time_cpp(programs, feature, case):

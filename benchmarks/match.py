@@ -11,7 +11,7 @@ import edlib
 import numpy as np
 import parasail
 from Bio.Align import PairwiseAligner
-from measure import seconds
+from measure import duration, seconds
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
@@ -126,11 +126,6 @@ CASES = [
     ("total", 1, 10_000, "DNA", 0.1),
     ("posteriors", 1, 10_000, "DNA", 0.1),
 ]
-
-
-def duration(time):
-    scale, unit = (1e6, "µs") if time < 1e-3 else (1e3, "ms")
-    return f"{time * scale:.3g} {unit}"
 
 
 def compare(job, texts):

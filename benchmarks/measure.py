@@ -40,6 +40,13 @@ def processor_seconds(call: Callable[[], Any], budget: float = 0.15) -> float:
     return min(times)
 
 
+def duration(elapsed: float) -> str:
+    """To two digits, which is all that the noise allows."""
+    rounded = float(f"{elapsed:.2g}")
+    scale, unit = (1e6, "µs") if rounded < 1e-3 else (1e3, "ms") if rounded < 1 else (1, "s")
+    return f"{rounded * scale:g} {unit}"
+
+
 def nanoseconds_per_row(workload: Workload, call: Callable[[], Any]) -> float:
     return 1e9 * seconds(call) / workload.rows
 
