@@ -51,7 +51,8 @@ class InRegisters {
  public:
   static constexpr std::size_t room(std::size_t /*padded*/) { return 0; }
 
-  HWY_INLINE InRegisters(double* /*memory*/, std::size_t /*padded*/) {}
+  HWY_INLINE InRegisters(double* /*memory*/, std::size_t /*padded*/)
+      : InRegisters(std::make_index_sequence<Vectors>()) {}
 
   HWY_INLINE W get(std::size_t at) const { return weights_[at / vector_size]; }
   HWY_INLINE void put(W weights, std::size_t at) { weights_[at / vector_size] = weights; }
@@ -72,7 +73,11 @@ class InRegisters {
  private:
   static constexpr hn::RebindToSigned<Tag> indices{};
 
-  W weights_[Vectors]{};
+  template <std::size_t... Part>
+  HWY_INLINE explicit InRegisters(std::index_sequence<Part...> /*vectors*/)
+      : weights_{(static_cast<void>(Part), W{splat(0), splat(0)})...} {}
+
+  W weights_[Vectors];
 };
 
 /// Each step waits for the one before, so what counts here is latency. `Vectors` hold the states,
