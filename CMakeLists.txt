@@ -5,6 +5,7 @@ option(ONEGIN_BUILD_CLI "Build the onegin command" ${PROJECT_IS_TOP_LEVEL})
 option(ONEGIN_BUILD_TESTS "Build the C++ tests" OFF)
 option(ONEGIN_BUILD_BENCHMARKS "Build the C++ benchmarks" OFF)
 option(ONEGIN_BUILD_PYTHON "Build the Python extension" OFF)
+option(ONEGIN_UNITY_BUILD "Compile each folder as one unit" ON)
 option(ONEGIN_ENGINE_ONLY "Leave out training, applications and files, for quick sanitizer runs" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

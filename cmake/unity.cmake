@@ -1,7 +1,7 @@
-# Compiling each folder as one unit halves a first build, but would defeat a compiler cache. Names
-# that are private to a file must therefore be unique in its folder.
+# Compiling each folder as one unit halves a full build. Names that are private to a file must
+# therefore be unique in its folder.
 function(onegin_compile_by_folder target)
-  if(CMAKE_CXX_COMPILER_LAUNCHER)
+  if(NOT ONEGIN_UNITY_BUILD)
     return()
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

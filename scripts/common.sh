@@ -45,7 +45,7 @@ configure() {
 }
 
 configure_for_development() {
-  configure develop -DPython_EXECUTABLE="$PWD/.venv/bin/python"
+  configure develop -DPython_EXECUTABLE="$PWD/.venv/bin/python" "$@"
 }
 
 cores=$(getconf _NPROCESSORS_ONLN)

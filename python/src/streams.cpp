@@ -101,12 +101,12 @@ std::string state_of(const Resumable& self) {
 
 }  // namespace
 
-void bind_streams(nb::module_& parent) {
-  nb::module_ module = parent.def_submodule("streams");
-  nb::class_<Stream>(module, "Stream")
+void bind_streams(nb::module_& module) {
+  nb::module_ own = module.def_submodule("streams");
+  nb::class_<Stream>(own, "Stream")
       .def_prop_ro("log_likelihood", &Stream::log_likelihood)
       .def("forecast", look_ahead);
-  nb::class_<Streams>(module, "Streams")
+  nb::class_<Streams>(own, "Streams")
       .def(nb::init<const Hmm&>())
       .def("push", push)
       .def("ids", known_ids)
@@ -117,18 +117,18 @@ void bind_streams(nb::module_& parent) {
       .def("resume", [](Streams& self, std::string_view text) { self.resume(text); })
       .def("save", &Streams::save, Released())
       .def("load", &Streams::load, Released());
-  nb::class_<Smoother>(module, "Smoother")
+  nb::class_<Smoother>(own, "Smoother")
       .def(nb::init<Stream, std::size_t>())
       .def("push", push_delayed<double, Smoother>)
       .def("to_json", state_of<Smoother>)
       .def("rest", [](const Smoother& self) { return to_numpy(self.rest()); });
-  nb::class_<Decoder>(module, "Decoder")
+  nb::class_<Decoder>(own, "Decoder")
       .def(nb::init<Stream, std::size_t>())
       .def("push", push_delayed<State, Decoder>)
       .def("to_json", state_of<Decoder>)
       .def("rest", [](const Decoder& self) { return to_numpy(self.rest()); });
-  module.def("resume_follower", resume_follower);
-  nb::class_<LiveFit>(module, "OnlineFit")
+  own.def("resume_follower", resume_follower);
+  nb::class_<LiveFit>(own, "OnlineFit")
       .def("__init__", construct_online)
       .def("model", [](const LiveFit& self) { return self.fit.model(); })
       .def_prop_ro("rows", [](const LiveFit& self) { return self.fit.rows(); })
@@ -137,7 +137,7 @@ void bind_streams(nb::module_& parent) {
       .def("to_json", &LiveFit::to_json)
       .def("resume", &LiveFit::resume)
       .def("finish", [](LiveFit& self) { without_gil([&] { self.fit.finish(); }); });
-  module.def("timed_choices", [] { return Choices{.keep_times = true}; });
+  own.def("timed_choices", [] { return Choices{.keep_times = true}; });
 }
 
 }  // namespace onegin::python
