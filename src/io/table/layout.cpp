@@ -124,6 +124,15 @@ bool rises(std::span<const std::string_view> values) {
          });
 }
 
+/// A column that does not show its own mark takes that of the file.
+void settle_decimals(Layout& layout, int file_balance, char given) {
+  for (Field& field : layout.fields) {
+    if (field.decimal == 0)
+      field.decimal = decimal_mark(file_balance, layout.delimiter == ',' ? '.' : 0);
+    if (given != 0) field.decimal = given;
+  }
+}
+
 }  // namespace
 
 Layout plan_layout(const Excerpt& excerpt, const Header& header, const Choices& choices,
@@ -145,11 +154,7 @@ Layout plan_layout(const Excerpt& excerpt, const Header& header, const Choices& 
     // A row that stood for a step would still have its index or its id.
     if (times || content == Content::word || rises(values)) layout.bare_rows_are_steps = false;
   }
-  for (Field& field : layout.fields) {
-    if (field.decimal == 0)
-      field.decimal = decimal_mark(file_balance, layout.delimiter == ',' ? '.' : 0);
-    if (options.decimal != 0) field.decimal = options.decimal;
-  }
+  settle_decimals(layout, file_balance, options.decimal);
   apply_choices(layout.fields, header.names, choices);
   for (std::size_t column = 0; column < needed.size(); ++column) {
     if (options.all_text) layout.fields[column].kind = Kind::name;
