@@ -5,6 +5,8 @@ if(APPLE)
   set(origin @loader_path)
 else()
   set(origin $ORIGIN)
+  # The older kind of search path also serves the libraries that those copies need in turn.
+  set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 endif()
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH ${origin}/lib)
 
