@@ -146,3 +146,15 @@ def test_records_are_met_by_name_and_keep_their_gaps_in_time():
         with pytest.raises(onegin.Error, match="earlier than"):
             stream.push(rows[3])
     assert np.array_equal(model.stream().push([None, 5]), model.stream().push([np.nan, 5]))
+
+
+def test_counts_of_any_size_stream_as_scipy_scores_them():
+    stats = pytest.importorskip("scipy.stats")
+    rates, counts = np.array([0, 0.5, 40, 300]), [0, 3, 255, 256, np.nan, 41, 0]
+    model = onegin.HMM(np.full(4, 0.25), np.full((4, 4), 0.25), onegin.Poisson(rates[:, None]))
+    stream = model.stream()
+    for count in counts:
+        chances = np.ones(4) if np.isnan(count) else stats.poisson.pmf(count, rates)
+        assert stream.push([count])[0] == pytest.approx(chances / chances.sum(), abs=1e-12)
+    total = sum(np.log(stats.poisson.pmf(count, rates).mean()) for count in counts if count >= 0)
+    assert stream.log_likelihood == pytest.approx(total, rel=1e-12)

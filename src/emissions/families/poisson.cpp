@@ -4,11 +4,12 @@
 #include "base/variates.hpp"
 #include "emissions/conjugate/conjugates.hpp"
 #include "emissions/families/columnwise.hpp"
+#include "emissions/lone_row.hpp"
 
 namespace onegin {
 namespace {
 
-class Poisson final : public Columnwise {
+class Poisson final : public Columnwise, public LoneRowEmissions {
  public:
   explicit Poisson(Description description)
       : Columnwise(std::move(description), {{"rates", Domain::non_negative}}) {
@@ -19,6 +20,22 @@ class Poisson final : public Columnwise {
 
   double log_prior(const Estimation& estimation) const override {
     return log_rate_prior(parameter(0), estimation);
+  }
+
+  /// For one count that is too small for the terms of the textbook formula to cancel.
+  bool lone_log_likelihoods(std::span<const double> row, double* out) const override {
+    constexpr double largest = 255;
+    const double count = row[0];
+    if (row.size() > 1 || !(count >= 0 && count <= largest) || count != std::floor(count))
+      return false;
+    const double log_factorial = log_gamma(count + 1);
+    const kernels::Densities all = densities();
+    for (std::size_t state = 0; state < all.states; ++state) {
+      const double rate = all.coefficients[state][0];
+      const double log_rate = all.coefficients[state][1];
+      out[state * lanes] = (count == 0 ? 0 : count * log_rate) - (rate + log_factorial);
+    }
+    return true;
   }
 
  private:
