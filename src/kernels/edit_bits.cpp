@@ -39,6 +39,10 @@ void slice_rows(std::span<const std::int32_t> rows, unsigned bits, WordRow* plan
 
 /// The differences between neighbouring cells, a bit for each row.
 struct Differences {
+  // Written out because GCC compiles an implicit one for the baseline instruction set.
+  HWY_INLINE Differences() {}  // NOLINT(modernize-use-equals-default)
+  HWY_INLINE Differences(Words rises, Words falls) : rise(rises), fall(falls) {}
+
   Words rise;
   Words fall;
 };
