@@ -129,14 +129,15 @@ def test_long_texts_take_little_memory(tmp_path):
     for name, (text,) in zip("ab", simulate([15_000], "ACGT", 0.03), strict=True):
         (tmp_path / name).write_text(text)
     script = """
-import onegin, re
+import onegin, os, re, sys
+os.chdir(sys.argv[1])
 peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 texts, model, before = (open("a").read(), open("b").read()), onegin.PairHMM(gap_open=1), peak()
 assert -1e6 < model.align(*texts).log_probability < model.log_probability(*texts) < -1e4
 assert 14_000 < model.posteriors(*texts, least=1e-4).probabilities.sum() < 15_000
 assert peak() - before < 50_000
 """
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
 
 
 def test_progress_can_stop_training():
