@@ -110,12 +110,14 @@ class LiveReader {
     std::vector<std::string> roles = {or_else(choices_.by, model.by),
                                       or_else(choices_.time, model.time)};
     std::erase(roles, "");
+    const NameIndex among_roles(roles);
+    const NameIndex among_wanted(wanted);
     std::vector<std::string> free;
     for (Field& field : layout_.fields) {
-      if (field.kind == Kind::skipped || find_name(roles, field.name)) continue;
+      if (field.kind == Kind::skipped || among_roles.find(field.name)) continue;
       const bool index =
           field.kind == Kind::date || field.name.empty() || is_name_of_time(field.name);
-      if (index && !find_name(wanted, field.name) && layout_.fields.size() > model.columns.size()) {
+      if (index && !among_wanted.find(field.name) && layout_.fields.size() > model.columns.size()) {
         field.kind = Kind::skipped;
       } else {
         free.push_back(field.name);
