@@ -160,8 +160,7 @@ class LoneSweeper {
   }
 
   HWY_INLINE void take(const double* from) {
-    for_each_vector([&](std::size_t at) HWY_ATTR
-                    __attribute__((always_inline)) { predict(read(from, at), at); });
+    for_each_vector([&](std::size_t at) ONEGIN_INLINE_LAMBDA { predict(read(from, at), at); });
   }
 
   static HWY_INLINE W normalised(W weights) {

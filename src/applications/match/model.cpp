@@ -62,7 +62,7 @@ void check_distribution(std::span<const double> values, std::size_t size, std::s
     fail("{} hold {}; each must be at least {}", name, value, least_probability);
   }
   const double sum = std::accumulate(values.begin(), values.end(), others);
-  if (!(std::abs(sum - 1) <= 1e-6)) fail("{} sum to {}, not to 1", name, sum);
+  if (!(std::abs(sum - 1) <= sum_tolerance)) fail("{} sum to {}, not to 1", name, sum);
 }
 
 void check_probabilities(const PairProbabilities& given) {

@@ -13,6 +13,7 @@
 #include "io/dataset/roles.hpp"
 #include "io/dataset/timeline.hpp"
 #include "io/table/convert.hpp"
+#include "io/table/dates.hpp"
 #include "io/text.hpp"
 
 namespace onegin {
@@ -81,7 +82,6 @@ bool warn_of_ids(Table& table, std::span<TableColumn* const> modelled,
 /// For a `by` or a `time` that the user may have forgotten.
 void warn_of_order(Table& table, std::span<TableColumn* const> modelled, const TableColumn* index,
                    const io::Order& order, const Choices& choices) {
-  constexpr double day = 86400;  // Times of day are smaller, and may well start again.
   const bool parses = index != nullptr && index->numbers() == nullptr;
   const TableColumn parsed = parses ? as_times(table, *index, choices) : TableColumn();
   const TableColumn& column = parses || index == nullptr ? parsed : *index;
@@ -92,7 +92,8 @@ void warn_of_order(Table& table, std::span<TableColumn* const> modelled, const T
   if (warn_of_ids(table, modelled, times.first(steady ? 0 : times.size()), choices)) return;
   if (steady || !column.dates) return;
   order.all_pairs([&](std::size_t from, std::size_t to) {
-    if (!(times[to] < times[from] && times[from] > day)) return true;
+    // Times of day may well start again.
+    if (!(times[to] < times[from] && times[from] > io::seconds_per_day)) return true;
     table.warnings.push_back(fmt::format(
         "{}: the date goes back, but the rows keep their order; {} sorts them, and {} parts "
         "sequences",
